@@ -1,9 +1,7 @@
 """The kinds of job, and what they hold on to while they are open."""
 
-import pkgutil
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -20,11 +18,10 @@ from pictrait.runtime.statuses import is_passing
 
 Request = pb.TrainFaceModelRequest | pb.EvaluateFaceModelRequest | pb.RunFacePaperRequest
 
-# The modules are named, not imported, since they bring torch and scikit-learn, which a prediction must not wait for.
-_KINDS: dict[str, tuple[type[Request], str]] = {
-    "train-faces": (pb.TrainFaceModelRequest, "training"),
-    "evaluate-faces": (pb.EvaluateFaceModelRequest, "evaluating"),
-    "faces-paper": (pb.RunFacePaperRequest, "paper"),
+_KINDS: dict[str, type[Request]] = {
+    "train-faces": pb.TrainFaceModelRequest,
+    "evaluate-faces": pb.EvaluateFaceModelRequest,
+    "faces-paper": pb.RunFacePaperRequest,
 }
 
 
@@ -33,8 +30,7 @@ class FaceJobs:
         self._bench = bench
         self._queue = queue
         self._submit: dict[type[Request], Callable[[Any, str], Job]] = {
-            request: queue.define(kind, request, partial(self._run, module))
-            for kind, (request, module) in _KINDS.items()
+            request: queue.define(kind, request, self._run) for kind, request in _KINDS.items()
         }
 
     def submit(self, request: Request) -> Job:
@@ -44,9 +40,9 @@ class FaceJobs:
         """Those that a job could not delete itself, having been cancelled while no worker ran it."""
         self._bench.delete_checkpoints(self._is_over)
 
-    def _run(self, module: str, request: Request, job: RunningJob) -> dict[str, str]:
+    def _run(self, request: Request, job: RunningJob) -> dict[str, str]:
         try:
-            result: dict[str, str] = pkgutil.resolve_name(f"{__package__}.{module}:run")(self._bench, request, job)
+            result = _run_task(self._bench, request, job)
         except JobCancelled:
             self.sweep_checkpoints()  # If another worker has taken the job over, it is still open and keeps them.
             raise
@@ -63,8 +59,25 @@ class FaceJobs:
         return True
 
 
+def _run_task(bench: Workbench, request: Request, job: RunningJob) -> dict[str, str]:
+    # Imported on first use: they bring torch and scikit-learn, which a prediction must not wait for.
+    match request:
+        case pb.TrainFaceModelRequest():
+            from pictrait.faces.tasks import training
+
+            return training.run(bench, request, job)
+        case pb.EvaluateFaceModelRequest():
+            from pictrait.faces.tasks import evaluating
+
+            return evaluating.run(bench, request, job)
+        case pb.RunFacePaperRequest():
+            from pictrait.faces.tasks import paper
+
+            return paper.run(bench, request, job)
+
+
 def files_of_open_jobs(database: Database) -> set[str]:
     with database.reading() as connection:
         rows = connection.execute(sa.select(jobs.c.kind, jobs.c.request).where(jobs.c.request.is_not(None))).all()
-    photos = [_KINDS[row.kind][0].FromString(row.request).photos for row in rows]
+    photos = [_KINDS[row.kind].FromString(row.request).photos for row in rows]
     return {file.sha256 for rated in photos for file in (*rated.images, *rated.ratings)}

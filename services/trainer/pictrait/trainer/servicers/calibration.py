@@ -1,15 +1,16 @@
-"""The Calibration API."""
+"""The Calibration API.
 
-from collections.abc import Callable
+Tasks that need SciPy, scikit-learn or numba are imported on first use, so that the service starts quickly.
+"""
 
 from pictrait.api.jobs.v1.jobs_pb2 import Job
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.api.trainer.v1.calibration_pb2_grpc import CalibrationServiceServicer
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
+from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
 from pictrait.trainer.questionnaires.built_in import BUILT_IN
-from pictrait.trainer.servicers.deferring import deferred
 from pictrait.trainer.tasks.choosing import chosen_instrument
 from pictrait.trainer.tasks.workbench import Workbench
 
@@ -17,13 +18,7 @@ from pictrait.trainer.tasks.workbench import Workbench
 class CalibrationServicer(CalibrationServiceServicer):
     def __init__(self, bench: Workbench, jobs: JobQueue) -> None:
         self._bench = bench
-        self._plan: Callable[..., pb.CalibrationPlan] = deferred("calibrations.plan:plan_calibration", bench)
-        self._progress: Callable[..., pb.CalibrationProgress] = deferred(
-            "calibrations.progress:calibration_progress", bench
-        )
-        self._create = jobs.define(
-            "create-calibration", pb.CreateCalibrationRequest, deferred("calibrations.create:create_calibration", bench)
-        )
+        self._create = jobs.define("create-calibration", pb.CreateCalibrationRequest, self._run_creation)
 
     def ListQuestionnaires(
         self, request: pb.ListQuestionnairesRequest, context: Context
@@ -43,7 +38,9 @@ class CalibrationServicer(CalibrationServiceServicer):
         )
 
     def PlanCalibration(self, request: pb.PlanCalibrationRequest, context: Context) -> pb.CalibrationPlan:
-        return self._plan(request)
+        from pictrait.trainer.tasks.calibrations.plan import plan_calibration
+
+        return plan_calibration(self._bench, request)
 
     def CreateCalibration(self, request: pb.CreateCalibrationRequest, context: Context) -> Job:
         self._bench.studies.summary(request.study)
@@ -54,4 +51,11 @@ class CalibrationServicer(CalibrationServiceServicer):
     def GetCalibrationProgress(
         self, request: pb.GetCalibrationProgressRequest, context: Context
     ) -> pb.CalibrationProgress:
-        return self._progress(request.study)
+        from pictrait.trainer.tasks.calibrations.progress import calibration_progress
+
+        return calibration_progress(self._bench, request.study)
+
+    def _run_creation(self, request: pb.CreateCalibrationRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.tasks.calibrations.create import create_calibration
+
+        return create_calibration(self._bench, request, job)

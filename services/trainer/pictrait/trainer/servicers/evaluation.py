@@ -1,4 +1,7 @@
-"""The Evaluation API."""
+"""The Evaluation API.
+
+Tasks that need SciPy, scikit-learn or numba are imported on first use, so that the service starts quickly.
+"""
 
 from functools import partial
 
@@ -7,18 +10,17 @@ from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.api.trainer.v1.evaluation_pb2_grpc import EvaluationServiceServicer
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
-from pictrait.trainer.servicers.deferring import deferred
+from pictrait.runtime.jobs.running import RunningJob
 from pictrait.trainer.tasks.evaluations.create import check_evaluation, create_evaluation
 from pictrait.trainer.tasks.workbench import Workbench
 
 
 class EvaluationServicer(EvaluationServiceServicer):
     def __init__(self, bench: Workbench, jobs: JobQueue) -> None:
+        self._bench = bench
         self._store = bench.fieldwork
         self._create = jobs.define("create-evaluation", pb.CreateEvaluationRequest, partial(create_evaluation, bench))
-        self._analyze = jobs.define(
-            "analyze-evaluation", pb.AnalyzeEvaluationRequest, deferred("evaluations.analyze:analyze_evaluation", bench)
-        )
+        self._analyze = jobs.define("analyze-evaluation", pb.AnalyzeEvaluationRequest, self._run_analysis)
 
     def CreateEvaluation(self, request: pb.CreateEvaluationRequest, context: Context) -> Job:
         check_evaluation(request)
@@ -34,3 +36,8 @@ class EvaluationServicer(EvaluationServiceServicer):
     def ListEvaluations(self, request: pb.ListEvaluationsRequest, context: Context) -> pb.ListEvaluationsResponse:
         evaluations, token = self._store.evaluations(request.quiz, request)
         return pb.ListEvaluationsResponse(evaluations=evaluations, next_page_token=token)
+
+    def _run_analysis(self, request: pb.AnalyzeEvaluationRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.tasks.evaluations.analyze import analyze_evaluation
+
+        return analyze_evaluation(self._bench, request, job)

@@ -1,4 +1,7 @@
-"""The Reports API."""
+"""The Reports API.
+
+Tasks that need SciPy, scikit-learn or numba are imported on first use, so that the service starts quickly.
+"""
 
 from collections.abc import AsyncIterator
 
@@ -7,7 +10,6 @@ from pictrait.api.trainer.v1.reports_pb2_grpc import ReportsServiceServicer
 from pictrait.runtime.files.transfer import CHUNK_BYTES
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.threads import Threads
-from pictrait.trainer.servicers.deferring import deferred
 from pictrait.trainer.tasks.workbench import Workbench
 
 Chunks = AsyncIterator[pb.GetReportResponse]
@@ -16,9 +18,7 @@ _THREADS, _MAX_WAITING = 2, 100
 
 class ReportsServicer(ReportsServiceServicer):
     def __init__(self, bench: Workbench) -> None:
-        self._page = deferred("reporting:report_page", bench)
-        self._data = deferred("reporting:report_data", bench)
-        self._public_page = deferred("reporting:public_report_page", bench)
+        self._bench = bench
         # Apart, so that strangers keep no researcher waiting.
         self._private, self._public = (Threads(name, _THREADS, _MAX_WAITING) for name in ("reports", "public reports"))
 
@@ -33,6 +33,21 @@ class ReportsServicer(ReportsServiceServicer):
     async def GetPublicReportPage(self, request: pb.GetPublicReportPageRequest, context: Context) -> Chunks:
         for chunk in _chunks(await self._public.run(self._public_page, request.quiz)):
             yield chunk
+
+    def _page(self, quiz: str, version: int) -> bytes:
+        from pictrait.trainer.tasks.reporting import report_page
+
+        return report_page(self._bench, quiz, version)
+
+    def _data(self, quiz: str, version: int) -> bytes:
+        from pictrait.trainer.tasks.reporting import report_data
+
+        return report_data(self._bench, quiz, version)
+
+    def _public_page(self, quiz: str) -> bytes:
+        from pictrait.trainer.tasks.reporting import public_report_page
+
+        return public_report_page(self._bench, quiz)
 
 
 def _chunks(data: bytes) -> list[pb.GetReportResponse]:

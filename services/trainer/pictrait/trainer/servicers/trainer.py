@@ -1,6 +1,8 @@
-"""The Trainer API."""
+"""The Trainer API.
 
-from collections.abc import Callable
+Tasks that need SciPy, scikit-learn or numba are imported on first use, so that the service starts quickly.
+"""
+
 from functools import partial
 
 from google.protobuf.empty_pb2 import Empty
@@ -12,8 +14,8 @@ from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceServicer
 from pictrait.runtime.errors import InvalidInputError, TooLargeError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
+from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
-from pictrait.trainer.servicers.deferring import deferred
 from pictrait.trainer.storage.pictures import BY_CONCEPT, BY_FOLDER
 from pictrait.trainer.tasks.analyzing import ANALYSIS_PART, analyze_part, check_photos
 from pictrait.trainer.tasks.builds.request import check_build
@@ -29,12 +31,8 @@ class TrainerServicer(TrainerServiceServicer):
         self._jobs = jobs
         jobs.define(ANALYSIS_PART, AnalysisPart, partial(analyze_part, bench))
         self._import = jobs.define("import-study", pb.ImportStudyRequest, partial(import_study, bench))
-        self._build = jobs.define("build-quiz", pb.BuildQuizRequest, deferred("builds.job:build_version", bench))
-        self._simulate = jobs.define(
-            "simulate-study", pb.SimulateStudyRequest, deferred("simulating:simulate_study", bench)
-        )
-        self._restyle: Callable[..., pb.RestyleImagesResponse] = deferred("restyling:restyle_images", bench)
-        self._replay: Callable[..., pb.ReplayQuizResponse] = deferred("replaying:replay_quiz", bench)
+        self._build = jobs.define("build-quiz", pb.BuildQuizRequest, self._run_build)
+        self._simulate = jobs.define("simulate-study", pb.SimulateStudyRequest, self._run_simulation)
 
     def CreateStudy(self, request: pb.CreateStudyRequest, context: Context) -> pb.Study:
         return self._bench.studies.create(checked_name(request.study, "study"))
@@ -71,7 +69,21 @@ class TrainerServicer(TrainerServiceServicer):
         return self._simulate(request, request.request_id)
 
     def RestyleImages(self, request: pb.RestyleImagesRequest, context: Context) -> pb.RestyleImagesResponse:
-        return self._restyle(request)
+        from pictrait.trainer.tasks.restyling import restyle_images
+
+        return restyle_images(self._bench, request)
 
     def ReplayQuiz(self, request: pb.ReplayQuizRequest, context: Context) -> pb.ReplayQuizResponse:
-        return self._replay(request)
+        from pictrait.trainer.tasks.replaying import replay_quiz
+
+        return replay_quiz(self._bench, request)
+
+    def _run_build(self, request: pb.BuildQuizRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.tasks.builds.job import build_version
+
+        return build_version(self._bench, request, job)
+
+    def _run_simulation(self, request: pb.SimulateStudyRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.tasks.simulating import simulate_study
+
+        return simulate_study(self._bench, request, job)
