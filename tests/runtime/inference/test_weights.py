@@ -56,12 +56,11 @@ def test_a_failed_download_gives_the_way_out_and_running_again_mends_it(hub, mon
     assert_whole(hub)
 
 
-def test_a_garbled_download_says_so_and_running_again_mends_it(hub):
-    hub.fault = "garbles"
-    with pytest.raises(UnavailableError, match=r"someone/tiny.*is broken"):
-        find_weights(SPEC)
-    hub.fault = None
-    assert_whole(hub)
+def test_a_file_is_not_judged_by_the_name_that_it_is_stored_under(tmp_path):
+    folder = write_model(tmp_path / "model")
+    before = find_weights(tiny_spec(folder)).digest
+    (folder / "model.safetensors").symlink_to((folder / "model.safetensors").rename(tmp_path / ("e" * 64)))
+    assert find_weights(tiny_spec(folder)).digest == before
 
 
 def test_a_hub_that_refuses_connections_is_named(hub, monkeypatch):

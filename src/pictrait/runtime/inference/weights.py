@@ -69,9 +69,5 @@ def _checked(folder: Path, extra_files: Sequence[str]) -> Weights:
                 checksum = hashlib.file_digest(file, "sha256").hexdigest()
         except (OSError, ValueError, SafetensorError) as error:
             raise InvalidInputError(f"{path} cannot be read ({error}).") from error
-        # The hub's cache stores a large file under its SHA-256, which also shows damage that keeps the length.
-        stored_as = path.resolve().name
-        if len(stored_as) == len(checksum) and "." not in stored_as and stored_as != checksum:
-            raise InvalidInputError(f"{path} does not match its checksum.")
         digest.update(checksum.encode())
     return Weights(folder, digest.hexdigest()[:16])
