@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from pictrait.api.jobs.v1 import jobs_pb2 as pb
 from tests.infra.servers import scaled_settings
 from tests.runtime.toy_jobs import jobs, starts, submit, under_way
@@ -12,6 +14,14 @@ def test_a_job_reports_progress_and_then_its_result(toy, tmp_path):
     ended = finished(toy.connect("toy"), job)
     assert (midway.state, midway.progress, midway.done) == ("running", 0.5, False)
     assert (ended.state, ended.progress, ended.result["made"]) == ("succeeded", 1, "something")
+
+
+def test_a_watch_repeats_a_job_that_does_not_change(toy, tmp_path):
+    job = submit(toy, tmp_path, "silent")
+    watch = jobs(toy).WatchJob(pb.WatchJobRequest(id=job.id), timeout=30)
+    assert any(earlier == later for earlier, later in pairwise(watch))
+    (tmp_path / "go").touch()
+    assert list(watch)[-1].state == "succeeded"
 
 
 def test_cancelling_stops_the_code_of_a_running_job(toy, tmp_path):

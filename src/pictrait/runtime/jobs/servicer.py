@@ -1,6 +1,7 @@
 """The Jobs API."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator
 
 from pictrait.api.jobs.v1 import jobs_pb2 as pb
@@ -9,6 +10,9 @@ from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.hosting import Context, Host
 from pictrait.runtime.jobs.polling import pauses
 from pictrait.runtime.jobs.queue import JobQueue
+
+# Proxies cut a stream that has been silent for a minute, so an unchanged job is sent again well before that.
+RESEND_SECONDS = 15.0
 
 
 def host_jobs(host: Host, database: Database) -> JobQueue:
@@ -30,10 +34,13 @@ class JobsServicer(jobs_pb2_grpc.JobsServiceServicer):
     async def WatchJob(self, request: pb.WatchJobRequest, context: Context) -> AsyncIterator[pb.Job]:
         self._queue.wake()
         sent = None
+        resend_time = time.monotonic()
         for pause in pauses():
             job = await asyncio.to_thread(self._store.get, request.id)
-            if job != sent:
-                yield (sent := job)
+            if job != sent or time.monotonic() >= resend_time:
+                yield job
+                sent = job
+                resend_time = time.monotonic() + RESEND_SECONDS
             if job.done:
                 return
             self._queue.check_not_stuck()

@@ -17,6 +17,8 @@ from pictrait.runtime.services import JOB_HELPERS
 
 # Under the minute after which proxies and clients tend to give up on a silent request.
 _WAIT_SECONDS = 50
+# Otherwise nginx holds lines back until it has a buffer full of them.
+_UNBUFFERED = {"X-Accel-Buffering": "no"}
 
 
 class OnJob(Route):
@@ -61,4 +63,4 @@ class Watch(OnJob):
                 except (AioRpcError, PictraitError) as error:
                     yield bytes(problem_of(error).response().body) + b"\n"
 
-        return StreamingResponse(lines(), headers=PRIVATE, media_type=self.media_type)
+        return StreamingResponse(lines(), headers={**PRIVATE, **_UNBUFFERED}, media_type=self.media_type)

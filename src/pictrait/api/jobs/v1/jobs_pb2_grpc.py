@@ -69,7 +69,7 @@ class JobsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def WatchJob(self, request, context):
-        """Sends the job now and whenever it changes, until it is done.
+        """Sends the job now and whenever it changes, until it is done. An unchanged job is sent again every 15 seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

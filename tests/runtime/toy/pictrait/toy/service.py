@@ -13,8 +13,11 @@ from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import InvalidInputError, UnavailableError
 from pictrait.runtime.files.servicer import host_files
 from pictrait.runtime.hosting import Host
+from pictrait.runtime.jobs import servicer
 from pictrait.runtime.jobs.schema import MIGRATIONS
 from pictrait.runtime.jobs.servicer import host_jobs
+
+servicer.RESEND_SECONDS = 0.2
 
 
 def work(request, job):
@@ -31,6 +34,8 @@ def work(request, job):
         parts = [trainer_pb2.BuildQuizRequest(study=request.study, seed=number) for number in range(4)]
         results = job.share_out("toy", parts, lambda done: job.progress(done, "Sharing"))
         return {"workers": " ".join(sorted({result["worker"] for result in results}))}
+    while request.method == "silent" and not (folder / "go").exists():
+        time.sleep(0.02)
     if request.method == "commit":
         job.commit()
     try:
