@@ -1,4 +1,4 @@
-"""Calls to the services. Replies stay in their wire format, so that no one parses more of them than they need."""
+"""Calls to the services."""
 
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
@@ -9,6 +9,7 @@ from typing import Any
 import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
 from pictrait.gateway.holding import Room
 from pictrait.gateway.settings import GatewaySettings
@@ -35,6 +36,14 @@ class Rpc:
         return f"/{self.method.containing_service.full_name}/{self.method.name}"
 
     @cached_property
+    def request_class(self) -> type[Any]:
+        return GetMessageClass(self.method.input_type)
+
+    @cached_property
+    def reply_class(self) -> type[Any]:
+        return GetMessageClass(self.method.output_type)
+
+    @cached_property
     def role(self) -> str:
         return least_role(self.path)
 
@@ -48,16 +57,16 @@ class Backend:
         self.room = Room(limits.max_held_bytes)
         self._peers = {service: AsyncPeer(service, settings) for service in GRPC_SERVICES}
 
-    async def call(self, rpc: Rpc, request: Message, secret: str = "") -> bytes:
+    async def call(self, rpc: Rpc, request: Message, secret: str = "") -> Any:
         channel = self._peers[rpc.service].channel()
         method: Any = channel.unary_unary(rpc.path)
         try:
             reply: bytes = await method(request.SerializeToString(), timeout=rpc.seconds, metadata=_metadata(secret))
         except grpc.aio.AioRpcError as failure:
             raise _explained(failure, rpc, channel) from None
-        return reply
+        return rpc.reply_class.FromString(reply)
 
-    async def stream(self, rpc: Rpc, requests: Message | AsyncIterator[Message], secret: str) -> AsyncGenerator[bytes]:
+    async def stream(self, rpc: Rpc, requests: Message | AsyncIterator[Message], secret: str) -> AsyncGenerator[Any]:
         """Any call with a stream on either side. An error raised by `requests` cancels it and is raised here."""
         channel = self._peers[rpc.service].channel()
         sending_errors: list[Exception] = []
@@ -75,7 +84,7 @@ class Backend:
         call = method(sent, timeout=rpc.seconds, metadata=_metadata(secret))
         try:
             async for reply in call:
-                yield reply
+                yield rpc.reply_class.FromString(reply)
         except grpc.aio.AioRpcError as failure:
             raise _explained(failure, rpc, channel) from None
         except asyncio.CancelledError:

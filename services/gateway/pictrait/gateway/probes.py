@@ -36,5 +36,4 @@ async def _state(backend: Backend, service: str) -> str:
         reply = await backend.call(Rpc(service, _CHECK, _CHECK_SECONDS), health_pb2.HealthCheckRequest())
     except (AioRpcError, UnavailableError):
         return "UNREACHABLE"
-    answer = health_pb2.HealthCheckResponse.FromString(reply)
-    return str(answer.ServingStatus.Name(answer.status))
+    return str(reply.ServingStatus.Name(reply.status))

@@ -13,7 +13,6 @@ from pictrait.gateway.backend import Backend
 from pictrait.gateway.connections import ClientConnection
 from pictrait.gateway.settings import GatewaySettings
 from pictrait.gateway.watching import watched
-from pictrait.runtime.garbage import collect_seldom
 from pictrait.runtime.listening import listen, tcp_listener
 from pictrait.runtime.logs import log
 from pictrait.runtime.settings import Settings
@@ -58,7 +57,6 @@ class _Server(uvicorn.Server):
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
-        collect_seldom()
         self._announce()
         set_healthy(True)
         log.info("ready")

@@ -2,18 +2,17 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
-from functools import partial
 
 from threadpoolctl import threadpool_limits
 
 from pictrait.api.quiz.v1 import (
     attempts_pb2,
+    attempts_pb2_grpc,
     fieldwork_pb2,
     fieldwork_pb2_grpc,
     quizzes_pb2,
     quizzes_pb2_grpc,
 )
-from pictrait.quiz import wire
 from pictrait.quiz.attempts.life import Attempts
 from pictrait.quiz.attempts.servicer import AttemptsServicer
 from pictrait.quiz.attempts.store import AttemptStore
@@ -31,7 +30,6 @@ from pictrait.quiz.schema import MIGRATIONS
 from pictrait.quiz.settings import QuizSettings
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.files.servicer import host_files
-from pictrait.runtime.garbage import collect_seldom
 from pictrait.runtime.hosting import Host
 from pictrait.runtime.keys.servicer import host_keys
 
@@ -54,7 +52,7 @@ async def open_service(host: Host) -> AsyncIterator[None]:
             quizzes_pb2.DESCRIPTOR,
         )
         host.add(
-            partial(wire.add_to_server, attempts_pb2.DESCRIPTOR.services_by_name["AttemptsService"]),
+            attempts_pb2_grpc.add_AttemptsServiceServicer_to_server,
             AttemptsServicer(attempts, store, quizzes, versions, fieldwork, publisher),
             attempts_pb2.DESCRIPTOR,
         )
@@ -66,7 +64,6 @@ async def open_service(host: Host) -> AsyncIterator[None]:
         host_keys(host)
         host.repeat(Expiry(fieldwork, store).erase_expired, _EXPIRY_SECONDS)
         host.require(database.check)
-        collect_seldom()
         # The scorer's matrices are small, so more threads would only spin on the cores that respondents need.
         threadpool_limits(1)
         yield

@@ -9,6 +9,7 @@ from starlette.responses import Response
 
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.gateway.api.downloads import attachment
+from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
 from pictrait.gateway.problems import problem_of
@@ -50,7 +51,7 @@ class Answer(Route):
         # Counted only once it has been read, so that a slow sender holds no place.
         self._under_way.add(id(message))
         try:
-            return json_response(self.encode(await backend.call(self.rpc, message, secret)))
+            return json_response(json_of(await backend.call(self.rpc, message, secret)))
         finally:
             self._under_way.remove(id(message))
 
@@ -75,7 +76,7 @@ class PreviewPicture(Route):
     compressed = False
     output = bytes
 
-    async def reply(self, wire: bytes) -> Response:
+    async def reply(self, message: pb.PreviewPicture) -> Response:
         # The browser keeps it, so that it can be loaded ahead; no shared cache may.
         headers = {"Cache-Control": "private, max-age=3600", "Access-Control-Allow-Origin": "*"}
-        return Response(pb.PreviewPicture.FromString(wire).webp, headers=headers, media_type=self.media_type)
+        return Response(message.webp, headers=headers, media_type=self.media_type)

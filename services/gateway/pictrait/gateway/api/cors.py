@@ -84,7 +84,7 @@ class CrossOrigin:
         if (origin, quiz, attempt) in self._allowed:
             return True
         asked = pb.CheckOriginRequest(origin=origin, **{"quiz": quiz} if quiz else {"attempt": attempt})
-        answer = pb.CheckOriginResponse.FromString(await self._backend.call(_CHECK, asked))
+        answer: pb.CheckOriginResponse = await self._backend.call(_CHECK, asked)
         if answer.allowed and len(origin) <= _MAX_ORIGIN_LENGTH:
             self._allowed[origin, quiz, attempt] = True
         return answer.allowed or not answer.found

@@ -6,10 +6,10 @@ from contextlib import aclosing
 from typing import Any, ClassVar
 from urllib.parse import quote
 
-from google.protobuf.message_factory import GetMessageClass
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import PRIVATE, Route
 from pictrait.gateway.backend import Backend
 
@@ -30,7 +30,7 @@ class Download(Route):
         replies = backend.stream(self.rpc, await self.read(request), secret)
         # A refusal comes before the first chunk, while the status can still say so. A later failure breaks the
         # connection, so that no client takes part of a file for the whole.
-        first = await anext(replies, b"")
+        first = await anext(replies, self.rpc.reply_class())
 
         async def chunks() -> AsyncIterator[bytes]:
             async with aclosing(replies):
@@ -41,9 +41,8 @@ class Download(Route):
         name = self.file_name.format_map({"layout": "wide", **request.query_params, **request.path_params})
         return StreamingResponse(chunks(), 200, {**PRIVATE, **attachment(name)}, self.media_type)
 
-    async def chunk_of(self, wire: bytes) -> bytes:
-        kind: Any = GetMessageClass(self.rpc.method.output_type)
-        return bytes(kind.FromString(wire).chunk)
+    async def chunk_of(self, reply: Any) -> bytes:
+        return bytes(reply.chunk)
 
 
 class Export(Download):
@@ -62,5 +61,5 @@ class AttemptStream(Download):
     file_name = "{quiz}-attempts.ndjson"
     description = "Sends all of a quiz's attempts, the oldest first. Each line of JSON holds a batch, as `attempts`."
 
-    async def chunk_of(self, wire: bytes) -> bytes:
-        return await asyncio.to_thread(self.encode, wire) + b"\n"
+    async def chunk_of(self, reply: Any) -> bytes:
+        return await asyncio.to_thread(json_of, reply) + b"\n"

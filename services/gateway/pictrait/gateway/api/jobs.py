@@ -9,6 +9,7 @@ from grpc.aio import AioRpcError
 from starlette.requests import Request
 from starlette.responses import Response, StreamingResponse
 
+from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import PRIVATE, Route
 from pictrait.gateway.backend import Backend, Rpc
 from pictrait.gateway.problems import problem_of
@@ -56,10 +57,10 @@ class Watch(OnJob):
 
         async def lines() -> AsyncIterator[bytes]:
             async with aclosing(states):
-                yield self.encode(first) + b"\n"
+                yield json_of(first) + b"\n"
                 try:
                     async for state in states:
-                        yield self.encode(state) + b"\n"
+                        yield json_of(state) + b"\n"
                 except (AioRpcError, PictraitError) as error:
                     yield bytes(problem_of(error).response().body) + b"\n"
 

@@ -35,7 +35,7 @@ def secret_of(request: Request, role: str) -> str:
 
 async def admit(backend: Backend, secret: str, role: str) -> None:
     """Refuse a key before its large body is read. The service that does the work checks it again."""
-    key = keys_pb2.Key.FromString(await backend.call(CHECK_KEY, keys_pb2.CheckKeyRequest(), secret))
+    key = await backend.call(CHECK_KEY, keys_pb2.CheckKeyRequest(), secret)
     check_role(key.role, role)
 
 

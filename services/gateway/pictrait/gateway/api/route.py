@@ -7,14 +7,13 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 from pydantic import TypeAdapter
 from starlette.requests import Request
 from starlette.responses import Response
 
 from pictrait.gateway.api.comments import comment
-from pictrait.gateway.api.encoding import Encoder, encoder_for
 from pictrait.gateway.api.reading import SMALL_BYTES, admit, checked, chunks_of, large_json, may_be_large
+from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.shapes import input_shape, output_shape
 from pictrait.gateway.backend import Backend, Rpc
 from pictrait.runtime.errors import InvalidInputError
@@ -53,11 +52,11 @@ class Route:
         fields, query = self._from_path(request), dict(request.query_params)
         return self._message(fields, checked(lambda: self._others.validate_python(query), "query"))
 
-    async def reply(self, wire: bytes) -> Response:
+    async def reply(self, message: Any) -> Response:
         if self.output is None:
             return Response(status_code=204)
-        is_small = len(wire) <= SMALL_BYTES
-        return json_response(self.encode(wire) if is_small else await asyncio.to_thread(self.encode, wire))
+        is_small = message.ByteSize() <= SMALL_BYTES
+        return json_response(json_of(message) if is_small else await asyncio.to_thread(json_of, message))
 
     @property
     def has_body(self) -> bool:
@@ -90,10 +89,6 @@ class Route:
         message = self.rpc.method.output_type
         return None if message.full_name == "google.protobuf.Empty" else output_shape(message)
 
-    @cached_property
-    def encode(self) -> Encoder:
-        return encoder_for(self.rpc.method.output_type)
-
     def _parsed(self, request: Request, body: bytes) -> Message:
         fields = self._from_path(request)
         if request.scope["query_string"]:
@@ -104,7 +99,8 @@ class Route:
         return checked(lambda: self._all.validate_python(request.path_params), "path")
 
     def _message(self, from_path: dict[str, Any], others: dict[str, Any]) -> Message:
-        return GetMessageClass(self.rpc.method.input_type)(**from_path, **others)
+        message: Message = self.rpc.request_class(**from_path, **others)
+        return message
 
     @cached_property
     def _all(self) -> TypeAdapter[dict[str, Any]]:

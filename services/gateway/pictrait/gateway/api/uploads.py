@@ -7,13 +7,13 @@ from types import GenericAlias
 from typing import Any
 
 from google.protobuf.message import Message
-from google.protobuf.message_factory import GetMessageClass
 from starlette.requests import Request
 from starlette.responses import Response
 
 from pictrait.api.files.v1.files_pb2 import UploadFilesRequest
 from pictrait.gateway.api.parts import pieces_of
 from pictrait.gateway.api.reading import SMALL_BYTES, admit, checked
+from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.api.shapes import input_shape, object_shape, output_shape
 from pictrait.gateway.backend import Backend
@@ -64,7 +64,6 @@ class Photo(_WithFiles):
             return await self.reply(await backend.call(self.rpc, photos[0], secret))
 
     async def photos(self, request: Request, backend: Backend, max_bytes: int, hold: Hold) -> AsyncIterator[Message]:
-        kind: Any = GetMessageClass(self.rpc.method.input_type)
         query = {name: value for name, value in request.query_params.items() if name != "name"}
         options = checked(lambda: self._others.validate_python(query), "query")
         limit, image = backend.settings.max_image_bytes, bytearray()
@@ -73,7 +72,7 @@ class Photo(_WithFiles):
             image += piece.chunk[: limit + 1 - len(image)]
             hold(len(image))
             if piece.last:
-                photo = kind(image=bytes(image), name=piece.name, **options)
+                photo = self.rpc.request_class(image=bytes(image), name=piece.name, **options)
                 image.clear()
                 yield photo
 
@@ -98,7 +97,7 @@ class Photos(Photo):
         with backend.room.holding() as hold:
             photos = self.photos(request, backend, backend.limits.max_upload_bytes, hold)
             replies = backend.stream(self.rpc, photos, secret)
-            results = [await asyncio.to_thread(self.encode, wire) async for wire in replies]
+            results = [await asyncio.to_thread(json_of, reply) async for reply in replies]
         return json_response(b'{"results":[%b]}' % b",".join(results))
 
     @cached_property

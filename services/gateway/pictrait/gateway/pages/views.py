@@ -35,12 +35,13 @@ def routes(backend: Backend) -> list[BaseRoute]:
 
     async def published(request: Request) -> pb.PublishedQuiz:
         wanted = pb.GetPublishedQuizRequest(quiz=request.path_params["quiz"])
-        return pb.PublishedQuiz.FromString(await backend.call(_GET_QUIZ, wanted))
+        found: pb.PublishedQuiz = await backend.call(_GET_QUIZ, wanted)
+        return found
 
     async def home(request: Request) -> Response:
         token = request.query_params.get("page", "")
         wanted = pb.ListPublishedQuizzesRequest(page_size=_QUIZZES_PER_PAGE, page_token=token)
-        listing = pb.ListPublishedQuizzesResponse.FromString(await backend.call(_LIST_QUIZZES, wanted))
+        listing = await backend.call(_LIST_QUIZZES, wanted)
         return page(request, "home.html", listing=listing)
 
     async def quiz(request: Request) -> Response:

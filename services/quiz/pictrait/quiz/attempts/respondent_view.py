@@ -1,18 +1,14 @@
 """All that a respondent is sent. It holds no weight, no concept and no score that has not been validated."""
 
-from collections.abc import Iterable, Iterator
-from functools import lru_cache
-
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.quiz import notices
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.attempts.trait_words import words_for
 from pictrait.quiz.fieldwork.store import Standing
-from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option
-from pictrait.quiz.wire import nested
+from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
 from pictrait.runtime.clock import timestamp
 from pictrait.scoring.calibration import median_score
-from pictrait.scoring.forms import LIKE_ANY, Answer
+from pictrait.scoring.forms import LIKE_ANY
 
 _COVER_PICTURES = 6
 
@@ -45,15 +41,15 @@ def published_quiz(version: ServedVersion, standing: Standing) -> pb.PublishedQu
     return message
 
 
-def serialized_attempt(
+def attempt_message(
     attempt: StoredAttempt,
     version: ServedVersion,
     *,
     minimal: bool = False,
     token: str | None = None,
     redirect_url: str | None = None,
-) -> bytes:
-    """An Attempt. Its questions are never parsed here, since that would be a fifth of the cost of an answer."""
+) -> pb.Attempt:
+    """minimal: leave out the answered and the upcoming questions."""
     form = version.forms[attempt.form]
     remaining = form.rules.remaining(attempt.answers) if attempt.finish_time is None else ()
     message = pb.Attempt(
@@ -68,16 +64,23 @@ def serialized_attempt(
         preview=attempt.is_preview,
         result=None if remaining else _result(attempt, version, form, redirect_url),
     )
-    asked: list[tuple[int, int, bytes]] = [(pb.Attempt.QUESTION_FIELD_NUMBER, one, b"") for one in remaining[:1]]
-    if not minimal:
-        asked += [(pb.Attempt.HISTORY_FIELD_NUMBER, one[0], _chosen(form, one)) for one in attempt.answers]
-        asked += [(pb.Attempt.UPCOMING_FIELD_NUMBER, one, b"") for one in remaining[1:]]
-    return b"".join([message.SerializeToString(), *_questions(attempt, form, asked)])
+    if remaining:
+        _show(message.question, remaining[0], attempt, form)
+    if minimal:
+        return message
+    for position, chosen in attempt.answers:
+        answered = message.history.add()
+        _show(answered, position, attempt, form)
+        option_ids = form.rules.questions[position].options
+        answered.chosen.extend([option_ids[option] for option in chosen])
+    for position in remaining[1:]:
+        _show(message.upcoming.add(), position, attempt, form)
+    return message
 
 
 def attempt_copy(attempt: StoredAttempt, version: ServedVersion) -> pb.AttemptCopy:
     copy = pb.AttemptCopy(
-        attempt=pb.Attempt.FromString(serialized_attempt(attempt, version)),
+        attempt=attempt_message(attempt, version),
         title=version.content.title,
         consent=version.content.consent,
         consent_time=timestamp(attempt.consent_time),
@@ -90,20 +93,16 @@ def attempt_copy(attempt: StoredAttempt, version: ServedVersion) -> pb.AttemptCo
     return copy
 
 
-def _questions(attempt: StoredAttempt, form: ServedForm, asked: Iterable[tuple[int, int, bytes]]) -> Iterator[bytes]:
-    """asked: for each, the field of Attempt that it goes in, its position, and what was chosen."""
-    parts = form.serialized_parts(attempt.id) if attempt.is_preview else form.public_parts
-    order, starts = attempt.option_order, form.rules.option_starts
-    for field, position, chosen in asked:
-        wording, options = parts[position]
-        shown = map(options.__getitem__, order[starts[position] : starts[position + 1]])
-        yield nested(field, b"".join([wording, *shown, chosen]))
-
-
-@lru_cache(16384)
-def _chosen(form: ServedForm, answer: Answer) -> bytes:
-    options = form.rules.questions[answer[0]].options
-    return pb.Question(chosen=[options[option] for option in answer[1]]).SerializeToString()
+def _show(message: pb.Question, position: int, attempt: StoredAttempt, form: ServedForm) -> None:
+    """Fill `message` with the form's question at `position`, with its options in this attempt's order."""
+    if attempt.is_preview:
+        question = public_question(form.questions[position], preview_id=attempt.id)
+    else:
+        question = form.public_questions[position]
+    message.CopyFrom(question.wording)
+    starts = form.rules.option_starts
+    for option in attempt.option_order[starts[position] : starts[position + 1]]:
+        message.options.add().CopyFrom(question.options[option])
 
 
 def _has_unusual_tap_rate(attempt: StoredAttempt, version: ServedVersion, form: ServedForm) -> bool:

@@ -1,12 +1,13 @@
-"""The Attempts API. A method that returns bytes returns a serialized Attempt."""
+"""The Attempts API."""
 
 import asyncio
 
 from google.protobuf.empty_pb2 import Empty
 
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
+from pictrait.api.quiz.v1.attempts_pb2_grpc import AttemptsServiceServicer
 from pictrait.quiz.attempts.life import Attempts
-from pictrait.quiz.attempts.respondent_view import attempt_copy, published_quiz, serialized_attempt
+from pictrait.quiz.attempts.respondent_view import attempt_copy, attempt_message, published_quiz
 from pictrait.quiz.attempts.store import AttemptStore
 from pictrait.quiz.attempts.stored import StoredAttempt, no_such_attempt
 from pictrait.quiz.fieldwork.admission import Arrival
@@ -20,7 +21,7 @@ from pictrait.runtime.hosting import Context
 from pictrait.runtime.keys.credentials import bearer_secret
 
 
-class AttemptsServicer:
+class AttemptsServicer(AttemptsServiceServicer):
     def __init__(
         self,
         attempts: Attempts,
@@ -46,22 +47,22 @@ class AttemptsServicer:
         names, token = self._quizzes.listed_names(request)
         return pb.ListPublishedQuizzesResponse(quizzes=map(self._published, names), next_page_token=token)
 
-    async def StartAttempt(self, request: pb.StartAttemptRequest, context: Context) -> bytes:
+    async def StartAttempt(self, request: pb.StartAttemptRequest, context: Context) -> pb.Attempt:
         arrival = Arrival(request.quiz, request.form, request.participant_id, request.redirect_url, request.group)
         attempt, token = await self._attempts.start(arrival, request.consent, request.request_id)
         return await self._reply(attempt, token=token)
 
-    async def GetAttempt(self, request: pb.GetAttemptRequest, context: Context) -> bytes:
+    async def GetAttempt(self, request: pb.GetAttemptRequest, context: Context) -> pb.Attempt:
         return await self._reply(await self._attempts.get(request.attempt_id, _token(context)))
 
-    async def Answer(self, request: pb.AnswerRequest, context: Context) -> bytes:
+    async def Answer(self, request: pb.AnswerRequest, context: Context) -> pb.Attempt:
         milliseconds = request.milliseconds if request.HasField("milliseconds") else None
         attempt = await self._attempts.answer(
             request.attempt_id, _token(context), request.question_id, request.options, milliseconds
         )
         return await self._reply(attempt, minimal=request.minimal)
 
-    async def RateFit(self, request: pb.RateFitRequest, context: Context) -> bytes:
+    async def RateFit(self, request: pb.RateFitRequest, context: Context) -> pb.Attempt:
         return await self._reply(await self._attempts.rate_fit(request.attempt_id, _token(context), request.rating))
 
     async def DeleteAttempt(self, request: pb.DeleteAttemptRequest, context: Context) -> Empty:
@@ -100,13 +101,13 @@ class AttemptsServicer:
             raise not_published(quiz)
         return published_quiz(self._versions.by_id(standing.live_version_id), standing)
 
-    async def _reply(self, attempt: StoredAttempt, *, minimal: bool = False, token: str | None = None) -> bytes:
+    async def _reply(self, attempt: StoredAttempt, *, minimal: bool = False, token: str | None = None) -> pb.Attempt:
         version, redirect_url = self._versions.by_id(attempt.version_id), None
         # A preview is sent nowhere: a panel would take it for a participant.
         if attempt.finish_time is not None and attempt.quiz:
             settings = await asyncio.to_thread(self._fieldwork.settings, attempt.quiz)
             redirect_url = redirect_of(settings, attempt.redirect_url, attempt.participant_id)
-        return serialized_attempt(attempt, version, minimal=minimal, token=token, redirect_url=redirect_url)
+        return attempt_message(attempt, version, minimal=minimal, token=token, redirect_url=redirect_url)
 
 
 def _token(context: Context) -> str:

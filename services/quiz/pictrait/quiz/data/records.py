@@ -1,32 +1,25 @@
-"""Attempts as researchers see them: every answer, and every score with a flag for whether it is validated.
+"""Attempts as researchers see them: every answer, and every score with a flag for whether it is validated."""
 
-Records are joined from serialized parts, which many people share. Building each answer as a message is far slower.
-"""
-
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import compress, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pictrait.api.quiz.v1.quizzes_pb2 import AnswerRecord, AttemptRecord
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.careless import FLAGS, flags_of
 from pictrait.quiz.data.questions import Questions
 from pictrait.quiz.data.scores import scores_of, unusual_tap_rates
-from pictrait.quiz.quizzes.content import MAX_OPTIONS
-from pictrait.quiz.wire import nested
 from pictrait.runtime.clock import SECOND
 
 
-def serialized_records(batch: Batch, full: bool) -> Iterator[bytes]:
-    """An AttemptRecord for each. full: with scores, the order in which options were shown, and response times."""
-    records, answers = _summaries(batch), _answers(batch, full)
+def attempt_records(batch: Batch, full: bool) -> list[AttemptRecord]:
+    """full: with scores, the order in which options were shown, and response times."""
+    records = _summaries(batch)
+    _add_answers(records, batch, full)
     if full:
         _add_scores(records, batch)
-    for record, (start, end) in zip(records, pairwise(batch.starts.tolist()), strict=True):
-        yield record.SerializeToString() + b"".join(answers[start:end])
+    return records
 
 
 def _summaries(batch: Batch) -> list[AttemptRecord]:
@@ -64,38 +57,23 @@ def _add_scores(records: list[AttemptRecord], batch: Batch) -> None:
             score.validated = validated
 
 
-def _answers(batch: Batch, full: bool) -> list[bytes]:
-    """Each as a part of an AttemptRecord."""
-    distinct, which = np.unique(batch.question << MAX_OPTIONS | batch.bits, return_inverse=True)
-    choices = [_choice(batch.questions, *divmod(key, 1 << MAX_OPTIONS)) for key in distinct.tolist()]
+def _add_answers(records: list[AttemptRecord], batch: Batch, full: bool) -> None:
+    answers = [records[attempt].answers.add() for attempt in batch.attempt.tolist()]
+    for answer, question, bits in zip(answers, batch.question.tolist(), batch.bits.tolist(), strict=True):
+        answer.CopyFrom(_choice(batch.questions, question, bits))
     if not full:
-        return _taken([nested(AttemptRecord.ANSWERS_FIELD_NUMBER, choice) for choice in choices], which)
-    shown = _taken(_shown(batch.questions), batch.shown_options)
-    times = map(_time, batch.milliseconds.tolist())
-    return [
-        nested(AttemptRecord.ANSWERS_FIELD_NUMBER, b"".join([choice, *shown[start:end], time]))
-        for choice, (start, end), time in zip(
-            _taken(choices, which), pairwise(batch.shown.starts.tolist()), times, strict=True
-        )
-    ]
-
-
-def _taken(parts: list[bytes], which: NDArray[np.int64]) -> list[bytes]:
-    return list(map(parts.__getitem__, which.tolist()))
+        return
+    option_ids = np.array([option.id for question in batch.questions.stored for option in question.options], object)
+    shown_ids = option_ids[batch.shown_options].tolist()
+    spans = pairwise(batch.shown.starts.tolist())
+    for answer, (start, end), milliseconds in zip(answers, spans, batch.milliseconds.tolist(), strict=True):
+        answer.shown.extend(shown_ids[start:end])
+        answer.milliseconds = milliseconds
 
 
 @lru_cache(16384)
-def _choice(questions: Questions, number: int, bits: int) -> bytes:
+def _choice(questions: Questions, number: int, bits: int) -> AnswerRecord:
+    """bits: one for each chosen option of the version's question with this number."""
     question = questions.stored[number]
     chosen = [option.id for position, option in enumerate(question.options) if bits >> position & 1]
-    return AnswerRecord(question_id=question.id, chosen=chosen).SerializeToString()
-
-
-@lru_cache(16)
-def _shown(questions: Questions) -> list[bytes]:
-    return [AnswerRecord(shown=[one.id]).SerializeToString() for each in questions.stored for one in each.options]
-
-
-@lru_cache(32768)
-def _time(milliseconds: int) -> bytes:
-    return AnswerRecord(milliseconds=milliseconds).SerializeToString()
+    return AnswerRecord(question_id=question.id, chosen=chosen)

@@ -6,7 +6,7 @@ from pictrait.api.quiz.v1 import fieldwork_pb2 as pb
 from pictrait.api.quiz.v1.attempts_pb2 import Attempt
 from pictrait.api.quiz.v1.fieldwork_pb2_grpc import FieldworkServiceServicer
 from pictrait.quiz.attempts.life import Attempts
-from pictrait.quiz.attempts.respondent_view import serialized_attempt
+from pictrait.quiz.attempts.respondent_view import attempt_message
 from pictrait.quiz.data.statistics import Counts
 from pictrait.quiz.fieldwork.store import FieldworkStore
 from pictrait.quiz.quizzes.version_store import VersionStore
@@ -29,7 +29,7 @@ class FieldworkServicer(FieldworkServiceServicer):
     async def StartPreview(self, request: pb.StartPreviewRequest, context: Context) -> Attempt:
         version = await asyncio.to_thread(self._versions.get, request.quiz, request.version)
         attempt, token = await self._attempts.preview(version, request.form)
-        return Attempt.FromString(serialized_attempt(attempt, version, token=token))
+        return attempt_message(attempt, version, token=token)
 
     def GetStatistics(self, request: pb.GetStatisticsRequest, context: Context) -> pb.Statistics:
         standing = self._fieldwork.standing(request.quiz)

@@ -16,6 +16,14 @@ from pictrait.scoring.forms import TEXT, Question
 from pictrait.scoring.stored import rules_of, scorer_of
 
 
+@dataclass(frozen=True)
+class PublicQuestion:
+    """A question as respondents see it. Its options are kept apart, since each attempt has its own order of them."""
+
+    wording: attempts_pb2.Question
+    options: list[attempts_pb2.Option]
+
+
 class ServedForm:
     def __init__(self, form: content_pb2.Form) -> None:
         self.id = form.id
@@ -27,23 +35,8 @@ class ServedForm:
         self.repeats = {positions[each.id]: positions[each.repeats] for each in self.questions if each.repeats}
 
     @cached_property
-    def public_parts(self) -> list[tuple[bytes, list[bytes]]]:
-        return self.serialized_parts(preview_id="")
-
-    def serialized_parts(self, preview_id: str) -> list[tuple[bytes, list[bytes]]]:
-        """For each question, its wording and each of its options as serialized parts of a respondent's Question."""
-        return [
-            (
-                attempts_pb2.Question(
-                    id=each.id, format=each.format, text=each.text or None, prompt=each.prompt or None
-                ).SerializeToString(),
-                [
-                    attempts_pb2.Question(options=[public_option(one, preview_id)]).SerializeToString()
-                    for one in each.options
-                ],
-            )
-            for each in self.questions
-        ]
+    def public_questions(self) -> list[PublicQuestion]:
+        return [public_question(question) for question in self.questions]
 
     def draw_option_order(self) -> bytes:
         """In the layout of the `option_order` column. A text item's answers are a scale, and keep their order."""
@@ -91,6 +84,13 @@ class ServedVersion:
 def picture_name(sha256: str) -> str:
     """A published picture's name, under the blob store's public prefix and the gateway's `/pictures/`."""
     return f"{sha256}.webp"
+
+
+def public_question(question: content_pb2.FormQuestion, preview_id: str = "") -> PublicQuestion:
+    wording = attempts_pb2.Question(
+        id=question.id, format=question.format, text=question.text or None, prompt=question.prompt or None
+    )
+    return PublicQuestion(wording, [public_option(option, preview_id) for option in question.options])
 
 
 def public_option(option: content_pb2.FormOption, preview_id: str = "") -> attempts_pb2.Option:

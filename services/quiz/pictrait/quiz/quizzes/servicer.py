@@ -13,7 +13,7 @@ from pictrait.quiz.attempts.store import AttemptStore
 from pictrait.quiz.data.chunks import in_chunks, in_responses
 from pictrait.quiz.data.export import export
 from pictrait.quiz.data.reader import AttemptReader
-from pictrait.quiz.data.records import serialized_records
+from pictrait.quiz.data.records import attempt_records
 from pictrait.quiz.quizzes.publishing import Publisher
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.quiz.quizzes.store import QuizStore
@@ -87,8 +87,7 @@ class QuizzesServicer(QuizzesServiceServicer):
         batches, token = self._reader.page(request.quiz, request)
         response = pb.ListAttemptsResponse(next_page_token=token)
         for batch in batches:
-            for record in serialized_records(batch, full=True):
-                response.attempts.add().MergeFromString(record)
+            response.attempts.extend(attempt_records(batch, full=True))
         return response
 
     async def StreamAttempts(
@@ -96,7 +95,7 @@ class QuizzesServicer(QuizzesServiceServicer):
     ) -> AsyncIterator[pb.StreamAttemptsResponse]:
         versions = await asyncio.to_thread(self._versions.of_quiz, request.quiz, request.version)
         batches = self._reader.batches(versions, finished_only=request.finished_only)
-        records = (record for batch in batches for record in serialized_records(batch, request.full))
+        records = (record for batch in batches for record in attempt_records(batch, request.full))
         async for response in self._off_the_loop(in_responses(records)):
             yield response
 
