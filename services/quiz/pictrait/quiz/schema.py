@@ -39,6 +39,30 @@ versions = sa.Table(
     sa.UniqueConstraint("quiz", "number"),
 )
 
+# Of a version's title and consent text. Revision 0 is in the version's content.
+corrections = sa.Table(
+    "corrections",
+    METADATA,
+    sa.Column("version_id", sa.String, sa.ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("revision", sa.Integer, primary_key=True),
+    sa.Column("title", sa.String, nullable=False),
+    sa.Column("consent", sa.String, nullable=False),
+    sa.Column("create_time", sa.BigInteger, nullable=False),
+)
+
+# All that is kept of the attempts that have expired.
+expired_counts = sa.Table(
+    "expired_counts",
+    METADATA,
+    sa.Column("version_id", sa.String, sa.ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("form", sa.String, primary_key=True),
+    sa.Column("started", sa.Integer, nullable=False),
+    sa.Column("finished", sa.Integer, nullable=False),
+    # For each of the form's questions, how many answered it, and how many stopped at it.
+    sa.Column("answered", sa.JSON, nullable=False),
+    sa.Column("stopped", sa.JSON, nullable=False),
+)
+
 pictures = sa.Table(
     "pictures",
     METADATA,
@@ -69,6 +93,8 @@ attempts = sa.Table(
     sa.Column("participant_id", sa.String),
     sa.Column("norm_group", sa.String),
     sa.Column("redirect_url", sa.String),
+    # Which of the version's consent texts the respondent agreed to.
+    sa.Column("wording_revision", sa.Integer, nullable=False, server_default="0"),
     sa.UniqueConstraint("quiz", "participant_id"),
     sa.Index("attempts_of_quiz", "quiz", "number"),
     sa.Index("attempts_of_version", "version_id", "quiz", "finish_time"),

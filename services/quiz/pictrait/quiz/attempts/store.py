@@ -85,8 +85,16 @@ class AttemptStore:
                 connection.execute(_COUNT_FINISHED, {"quiz": erased.quiz, "more": -1})
         self._database.forget_deleted()
 
-    def erase_all(self, quiz: str | None, *conditions: sa.ColumnElement[bool]) -> None:
-        """A few at a time. They go on counting toward the quota. quiz: None for previews."""
+    def erase_all(
+        self,
+        quiz: str | None,
+        *conditions: sa.ColumnElement[bool],
+        count: Callable[[sa.Connection, list[StoredAttempt]], None] | None = None,
+    ) -> None:
+        """A few at a time. They go on counting toward the quota.
+
+        quiz: None for previews. count: is given the erased attempts, in the transaction that erases them.
+        """
         wanted = sa.and_(attempts.c.quiz == quiz, *conditions)
         with self._database.reading() as connection:
             numbers = connection.scalars(sa.select(attempts.c.number).where(wanted).order_by(attempts.c.number)).all()
@@ -94,8 +102,12 @@ class AttemptStore:
             some = numbers[start : start + _ERASED_AT_ONCE]
             # Tested again, since an answer may have come meanwhile.
             deletion = attempts.delete().where(attempts.c.number.between(some[0], some[-1]), wanted)
-            with self._turn, self._database.writing(alone=False) as connection:
-                connection.execute(deletion)
+            with self._turn, self._database.writing(alone=count is not None) as connection:
+                if count:
+                    erased = connection.execute(deletion.returning(*SELECT_ATTEMPTS.selected_columns))
+                    count(connection, list(map(from_row, erased)))
+                else:
+                    connection.execute(deletion)
         if numbers:
             self._database.forget_deleted()
 

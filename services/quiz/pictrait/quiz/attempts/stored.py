@@ -38,6 +38,7 @@ class StoredAttempt:
     participant_id: str | None = None
     norm_group: str | None = None
     redirect_url: str | None = None
+    wording_revision: int = 0
 
     @property
     def is_preview(self) -> bool:

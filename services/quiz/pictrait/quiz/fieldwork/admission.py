@@ -10,6 +10,7 @@ from pictrait.quiz import notices
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.fieldwork import store
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
+from pictrait.quiz.quizzes.wording import revision_agreed_to
 from pictrait.runtime import clock
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, PreconditionError
 
@@ -25,6 +26,7 @@ class Arrival:
     participant_id: str
     redirect_url: str
     group: str
+    consent_id: str = ""
 
 
 def admit(
@@ -45,12 +47,14 @@ def admit(
     participant_id = _participant_id(settings, arrival.participant_id.strip())
     if participant_id and store.has_participant(connection, arrival.quiz, participant_id):
         raise AlreadyExistsError(notices.ID_IS_TAKEN)
+    wording_revision = revision_agreed_to(connection, version, arrival.consent_id)
     if version.content.rotate_forms and arrival.form in ("", "random"):
         form = list(version.forms.values())[store.take_turn(connection, version.id) % len(version.forms)]
     else:
         form = version.choose_form(arrival.form)
     attempt = new_attempt(attempt_id, version, form, arrival.quiz)
     attempt.participant_id = participant_id
+    attempt.wording_revision = wording_revision
     attempt.norm_group = arrival.group or None
     attempt.redirect_url = arrival.redirect_url or None
     return attempt

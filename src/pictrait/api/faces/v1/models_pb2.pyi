@@ -266,6 +266,7 @@ class TrainFaceModelRequest(_message.Message):
     TERMS_FIELD_NUMBER: _builtins.int
     STEPS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    NEW_MODEL_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """The model is created if it is new."""
     terms: _builtins.str
@@ -274,6 +275,8 @@ class TrainFaceModelRequest(_message.Message):
     """How long the network behind the maps trains; by default this grows with the data. It does not change the scores."""
     request_id: _builtins.str
     """A second call with the same id returns the first one's job."""
+    new_model: _builtins.bool
+    """Refuses a name that is taken, instead of adding a version to that model and making it live."""
     @_builtins.property
     def photos(self) -> Global___RatedPhotos: ...
     def __init__(
@@ -284,10 +287,11 @@ class TrainFaceModelRequest(_message.Message):
         terms: _builtins.str = ...,
         steps: _builtins.int = ...,
         request_id: _builtins.str = ...,
+        new_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["photos", b"photos"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "photos", b"photos", "request_id", b"request_id", "steps", b"steps", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "new_model", b"new_model", "photos", b"photos", "request_id", b"request_id", "steps", b"steps", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -40,6 +40,7 @@ class PublishedQuiz(_message.Message):
     ALLOWED_ORIGINS_FIELD_NUMBER: _builtins.int
     GROUPS_FIELD_NUMBER: _builtins.int
     ADAPTIVE_FIELD_NUMBER: _builtins.int
+    CONSENT_ID_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     length: _builtins.int
@@ -62,6 +63,8 @@ class PublishedQuiz(_message.Message):
     """The same in words for the respondent."""
     adaptive: _builtins.bool
     """Whether the questions depend on the answers."""
+    consent_id: _builtins.str
+    """Stands for the consent text. Send it with the start."""
     @_builtins.property
     def cover(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
         """A few of the quiz's pictures, for a cover."""
@@ -97,10 +100,11 @@ class PublishedQuiz(_message.Message):
         allowed_origins: _abc.Iterable[_builtins.str] | None = ...,
         groups: _abc.Iterable[_builtins.str] | None = ...,
         adaptive: _builtins.bool = ...,
+        consent_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "title", b"title", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "consent_id", b"consent_id", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "title", b"title", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -570,6 +574,7 @@ class StartAttemptRequest(_message.Message):
     PARTICIPANT_ID_FIELD_NUMBER: _builtins.int
     REDIRECT_URL_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
+    CONSENT_ID_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     consent: _builtins.bool
     """Must be true: the respondent agreed to the quiz's consent text."""
@@ -585,6 +590,8 @@ class StartAttemptRequest(_message.Message):
     """One of the quiz's listed addresses, exactly, to be sent to at the end in place of the first."""
     group: _builtins.str
     """One of the quiz's `groups`, to be compared with in place of everyone."""
+    consent_id: _builtins.str
+    """The quiz's `consent_id` when its text was shown. The start is refused if the text has changed since."""
     def __init__(
         self,
         *,
@@ -595,10 +602,11 @@ class StartAttemptRequest(_message.Message):
         participant_id: _builtins.str = ...,
         redirect_url: _builtins.str = ...,
         group: _builtins.str = ...,
+        consent_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "form", b"form", "group", b"group", "participant_id", b"participant_id", "quiz", b"quiz", "redirect_url", b"redirect_url", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "consent_id", b"consent_id", "form", b"form", "group", b"group", "participant_id", b"participant_id", "quiz", b"quiz", "redirect_url", b"redirect_url", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -138,6 +138,7 @@ class UpdateFieldworkRequest(_message.Message):
     QUIZ_FIELD_NUMBER: _builtins.int
     FIELDWORK_FIELD_NUMBER: _builtins.int
     UPDATE_MASK_FIELD_NUMBER: _builtins.int
+    EXPECTED_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     @_builtins.property
     def fieldwork(self) -> Global___Fieldwork: ...
@@ -147,16 +148,21 @@ class UpdateFieldworkRequest(_message.Message):
         which is how to empty a list or remove `close_time`. If this is empty, the fields that are set change.
         """
 
+    @_builtins.property
+    def expected(self) -> Global___Fieldwork:
+        """The settings as you last read them. If someone has since changed one that you are changing, the call is refused."""
+
     def __init__(
         self,
         *,
         quiz: _builtins.str = ...,
         fieldwork: Global___Fieldwork | None = ...,
         update_mask: _abc.Iterable[_builtins.str] | None = ...,
+        expected: Global___Fieldwork | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["fieldwork", b"fieldwork"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "fieldwork", b"fieldwork"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["fieldwork", b"fieldwork", "quiz", b"quiz", "update_mask", b"update_mask"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["expected", b"expected", "fieldwork", b"fieldwork", "quiz", b"quiz", "update_mask", b"update_mask"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -196,21 +202,25 @@ class GetStatisticsRequest(_message.Message):
     QUIZ_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     TOTALS_ONLY_FIELD_NUMBER: _builtins.int
+    ALL_VERSIONS_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     """If unset the live one, or else the newest."""
     totals_only: _builtins.bool
     """Leaves `questions` empty. They are most of the reply."""
+    all_versions: _builtins.bool
+    """Counts every version together, in place of one. `version` is then 0, and `forms` and `questions` are empty."""
     def __init__(
         self,
         *,
         quiz: _builtins.str = ...,
         version: _builtins.int = ...,
         totals_only: _builtins.bool = ...,
+        all_versions: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["quiz", b"quiz", "totals_only", b"totals_only", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["all_versions", b"all_versions", "quiz", b"quiz", "totals_only", b"totals_only", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -252,8 +262,10 @@ class Statistics(_message.Message):
     QUESTIONS_FIELD_NUMBER: _builtins.int
     CLOSED_BY_FIELD_NUMBER: _builtins.int
     FINISHED_IN_ALL_VERSIONS_FIELD_NUMBER: _builtins.int
+    EXPIRED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     started: _builtins.int
+    """Both include the attempts that have expired, so expiry does not change the completion rate."""
     finished: _builtins.int
     flagged: _builtins.int
     """The finished attempts with any flag for careless answering."""
@@ -263,6 +275,8 @@ class Statistics(_message.Message):
     """Why the quiz takes no new attempts: "unpublished", "hand", "time" or "quota". Empty while it is open."""
     finished_in_all_versions: _builtins.int
     """What the quota is compared with: the attempts that have finished any version of the quiz."""
+    expired: _builtins.int
+    """The attempts that were erased for their age. They count in `started`, `finished`, `reached` and `stopped` only."""
     @_builtins.property
     def count_time(self) -> _timestamp_pb2.Timestamp:
         """When the attempts were counted."""
@@ -296,10 +310,11 @@ class Statistics(_message.Message):
         questions: _abc.Iterable[Global___QuestionStatistics] | None = ...,
         closed_by: _builtins.str = ...,
         finished_in_all_versions: _builtins.int = ...,
+        expired: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "count_time", b"count_time", "median_seconds", b"median_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "closed_by", b"closed_by", "count_time", b"count_time", "finished", b"finished", "finished_in_all_versions", b"finished_in_all_versions", "fit_ratings", b"fit_ratings", "flagged", b"flagged", "flags", b"flags", "forms", b"forms", "median_seconds", b"median_seconds", "questions", b"questions", "started", b"started", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "closed_by", b"closed_by", "count_time", b"count_time", "expired", b"expired", "finished", b"finished", "finished_in_all_versions", b"finished_in_all_versions", "fit_ratings", b"fit_ratings", "flagged", b"flagged", "flags", b"flags", "forms", b"forms", "median_seconds", b"median_seconds", "questions", b"questions", "started", b"started", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__median_seconds: _TypeAlias = _typing.Literal["median_seconds"]  # noqa: Y015
     _WhichOneofArgType__median_seconds: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds"]  # noqa: Y015
@@ -344,6 +359,7 @@ class QuestionStatistics(_message.Message):
     STOPPED_FIELD_NUMBER: _builtins.int
     MEDIAN_SECONDS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    REACHED_FIELD_NUMBER: _builtins.int
     form: _builtins.str
     question_id: _builtins.str
     format: _builtins.str
@@ -353,6 +369,8 @@ class QuestionStatistics(_message.Message):
     stopped: _builtins.int
     """The unfinished attempts that stand at this question: the drop-off, and anyone who is looking at it now."""
     median_seconds: _builtins.float
+    reached: _builtins.int
+    """The attempts that answered this question or stopped at it."""
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionStatistics]: ...
     def __init__(
@@ -366,10 +384,11 @@ class QuestionStatistics(_message.Message):
         stopped: _builtins.int = ...,
         median_seconds: _builtins.float | None = ...,
         options: _abc.Iterable[Global___OptionStatistics] | None = ...,
+        reached: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "median_seconds", b"median_seconds"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "answered", b"answered", "form", b"form", "format", b"format", "label", b"label", "median_seconds", b"median_seconds", "options", b"options", "question_id", b"question_id", "stopped", b"stopped"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds", "answered", b"answered", "form", b"form", "format", b"format", "label", b"label", "median_seconds", b"median_seconds", "options", b"options", "question_id", b"question_id", "reached", b"reached", "stopped", b"stopped"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__median_seconds: _TypeAlias = _typing.Literal["median_seconds"]  # noqa: Y015
     _WhichOneofArgType__median_seconds: _TypeAlias = _typing.Literal["_median_seconds", b"_median_seconds"]  # noqa: Y015

@@ -29,11 +29,14 @@ class Quiz(_message.Message):
     LIVE_VERSION_FIELD_NUMBER: _builtins.int
     LISTED_FIELD_NUMBER: _builtins.int
     VERSIONS_FIELD_NUMBER: _builtins.int
+    CLOSED_BY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     live_version: _builtins.int
     """0 if the quiz is not published."""
     listed: _builtins.bool
     """Whether the home page shows the quiz and how it was built."""
+    closed_by: _builtins.str
+    """Why the quiz takes no new attempts, even if a version is live: "hand", "time" or "quota". Otherwise empty."""
     @_builtins.property
     def versions(self) -> _containers.RepeatedCompositeFieldContainer[Global___VersionSummary]:
         """The oldest first."""
@@ -45,10 +48,11 @@ class Quiz(_message.Message):
         live_version: _builtins.int = ...,
         listed: _builtins.bool = ...,
         versions: _abc.Iterable[Global___VersionSummary] | None = ...,
+        closed_by: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["listed", b"listed", "live_version", b"live_version", "name", b"name", "versions", b"versions"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["closed_by", b"closed_by", "listed", b"listed", "live_version", b"live_version", "name", b"name", "versions", b"versions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -62,9 +66,15 @@ class VersionSummary(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     ATTEMPTS_FIELD_NUMBER: _builtins.int
     FINISHED_ATTEMPTS_FIELD_NUMBER: _builtins.int
+    STARTED_FIELD_NUMBER: _builtins.int
+    FINISHED_FIELD_NUMBER: _builtins.int
     number: _builtins.int
     attempts: _builtins.int
+    """The attempts that are stored."""
     finished_attempts: _builtins.int
+    started: _builtins.int
+    """The same, with those that have expired."""
+    finished: _builtins.int
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
@@ -74,10 +84,12 @@ class VersionSummary(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         attempts: _builtins.int = ...,
         finished_attempts: _builtins.int = ...,
+        started: _builtins.int = ...,
+        finished: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "create_time", b"create_time", "finished_attempts", b"finished_attempts", "number", b"number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempts", b"attempts", "create_time", b"create_time", "finished", b"finished", "finished_attempts", b"finished_attempts", "number", b"number", "started", b"started"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -240,6 +252,7 @@ class PublishQuizRequest(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     LISTED_FIELD_NUMBER: _builtins.int
     VALIDATE_ONLY_FIELD_NUMBER: _builtins.int
+    EXPECTED_LIVE_VERSION_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     """The newest if unset."""
@@ -247,6 +260,8 @@ class PublishQuizRequest(_message.Message):
     """Whether the home page shows the quiz and how it was built. Unchanged if unset; a new quiz is not listed."""
     validate_only: _builtins.bool
     """Only return the warnings."""
+    expected_live_version: _builtins.int
+    """The quiz's `live_version` as you last read it. If it has changed since, the call is refused."""
     def __init__(
         self,
         *,
@@ -254,13 +269,19 @@ class PublishQuizRequest(_message.Message):
         version: _builtins.int = ...,
         listed: _builtins.bool | None = ...,
         validate_only: _builtins.bool = ...,
+        expected_live_version: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_listed", b"_listed", "listed", b"listed"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version", "_listed", b"_listed", "expected_live_version", b"expected_live_version", "listed", b"listed"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_listed", b"_listed", "listed", b"listed", "quiz", b"quiz", "validate_only", b"validate_only", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version", "_listed", b"_listed", "expected_live_version", b"expected_live_version", "listed", b"listed", "quiz", b"quiz", "validate_only", b"validate_only", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__expected_live_version: _TypeAlias = _typing.Literal["expected_live_version"]  # noqa: Y015
+    _WhichOneofArgType__expected_live_version: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version"]  # noqa: Y015
     _WhichOneofReturnType__listed: _TypeAlias = _typing.Literal["listed"]  # noqa: Y015
     _WhichOneofArgType__listed: _TypeAlias = _typing.Literal["_listed", b"_listed"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_live_version) -> _WhichOneofReturnType__expected_live_version | None: ...
+    @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__listed) -> _WhichOneofReturnType__listed | None: ...
 
 Global___PublishQuizRequest: _TypeAlias = PublishQuizRequest  # noqa: Y015
@@ -296,17 +317,23 @@ class RollBackQuizRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     QUIZ_FIELD_NUMBER: _builtins.int
+    EXPECTED_LIVE_VERSION_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
+    expected_live_version: _builtins.int
+    """The quiz's `live_version` as you last read it. If it has changed since, the call is refused."""
     def __init__(
         self,
         *,
         quiz: _builtins.str = ...,
+        expected_live_version: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version", "expected_live_version", b"expected_live_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["quiz", b"quiz"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version", "expected_live_version", b"expected_live_version", "quiz", b"quiz"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__expected_live_version: _TypeAlias = _typing.Literal["expected_live_version"]  # noqa: Y015
+    _WhichOneofArgType__expected_live_version: _TypeAlias = _typing.Literal["_expected_live_version", b"_expected_live_version"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_live_version) -> _WhichOneofReturnType__expected_live_version | None: ...
 
 Global___RollBackQuizRequest: _TypeAlias = RollBackQuizRequest  # noqa: Y015
 
@@ -441,6 +468,7 @@ class AttemptRecord(_message.Message):
     GROUP_FIELD_NUMBER: _builtins.int
     FLAGS_FIELD_NUMBER: _builtins.int
     UNUSUAL_TAP_RATE_FIELD_NUMBER: _builtins.int
+    WORDING_REVISION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     form: _builtins.str
@@ -453,6 +481,8 @@ class AttemptRecord(_message.Message):
     """The group whose norms give the percentiles; empty for everyone's."""
     unusual_tap_rate: _builtins.bool
     """Whether the share of pictures tapped lies outside the range of the study's people, so that scores are less sure."""
+    wording_revision: _builtins.int
+    """The revision of the version's title and consent text that the respondent agreed to."""
     @_builtins.property
     def consent_time(self) -> _timestamp_pb2.Timestamp:
         """When the respondent agreed to the version's consent text, which started the attempt."""
@@ -487,10 +517,11 @@ class AttemptRecord(_message.Message):
         group: _builtins.str = ...,
         flags: _abc.Iterable[_builtins.str] | None = ...,
         unusual_tap_rate: _builtins.bool = ...,
+        wording_revision: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "consent_time", b"consent_time", "finish_time", b"finish_time", "fit_rating", b"fit_rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "participant_id", b"participant_id", "scores", b"scores", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "participant_id", b"participant_id", "scores", b"scores", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015
