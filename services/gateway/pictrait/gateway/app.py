@@ -15,7 +15,7 @@ from pictrait.runtime.errors import PictraitError
 
 
 def create_app(backend: Backend) -> FastAPI:
-    # FastAPI's own OpenAPI document and telemetry are off: ours come from the protos and from `watching`.
+    # FastAPI's own OpenAPI document and telemetry are off: ours come from the protos and from `telemetry`.
     app = FastAPI(
         openapi_url=None, redirect_slashes=False, telemetry={"tracing": False, "metrics": False, "logs": False}
     )

@@ -12,7 +12,7 @@ from pictrait.gateway.app import create_app
 from pictrait.gateway.backend import Backend
 from pictrait.gateway.connections import ClientConnection
 from pictrait.gateway.settings import GatewaySettings
-from pictrait.gateway.watching import watched
+from pictrait.gateway.telemetry import watched
 from pictrait.runtime.listening import listen, tcp_listener
 from pictrait.runtime.logs import log
 from pictrait.runtime.settings import Settings
