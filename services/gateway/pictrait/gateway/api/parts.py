@@ -8,7 +8,7 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import Request
 
-from pictrait.gateway.api.reading import chunks_of
+from pictrait.gateway.api.request_checks import chunks_of
 from pictrait.runtime.errors import InvalidInputError, TooLargeError
 
 _UNNAMED = "upload"

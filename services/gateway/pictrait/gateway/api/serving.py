@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from pictrait.gateway.api.attempts import Answer, OriginCheck
 from pictrait.gateway.api.cors import CrossOrigin, is_for_respondents, open_to_apps
 from pictrait.gateway.api.openapi import document
-from pictrait.gateway.api.reading import secret_of
+from pictrait.gateway.api.request_checks import secret_of
 from pictrait.gateway.api.route import JSON, Route
 from pictrait.gateway.api.table import ROUTES
 from pictrait.gateway.backend import Backend

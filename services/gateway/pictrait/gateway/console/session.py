@@ -10,7 +10,7 @@ import secrets
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
-from pictrait.gateway.api.reading import admit, secret_of
+from pictrait.gateway.api.request_checks import admit, secret_of
 from pictrait.gateway.api.route import PRIVATE
 from pictrait.gateway.backend import Backend
 from pictrait.runtime.errors import ForbiddenError, UnauthenticatedError
