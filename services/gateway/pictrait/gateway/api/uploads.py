@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from pictrait.api.files.v1.files_pb2 import UploadFilesRequest
-from pictrait.gateway.api.parts import pieces_of
+from pictrait.gateway.api.file_parts import pieces_of
 from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked
 from pictrait.gateway.api.route import Route, json_response
