@@ -5,7 +5,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from pictrait.gateway import pictures, probes
-from pictrait.gateway.api import serving
+from pictrait.gateway.api import endpoints
 from pictrait.gateway.backend import Backend
 from pictrait.gateway.console import serving as console
 from pictrait.gateway.pages import views
@@ -21,7 +21,7 @@ def create_app(backend: Backend) -> FastAPI:
     )
     # Paths are tried in turn, and respondents ask for more pictures and scripts than anything else.
     app.router.routes += [pictures.route(backend), *views.STATIC_ROUTES]
-    for part in (serving, probes, console, views):
+    for part in (endpoints, probes, console, views):
         app.router.routes += part.routes(backend)
     # Starlette answers with the handler of `Exception` too, but then logs the error as a fault.
     for kind in (PictraitError, *EXPECTED_ERRORS, Exception):
