@@ -10,7 +10,7 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from pydantic import AfterValidator, AwareDatetime, Base64Bytes, ConfigDict, FailFast, Field, FiniteFloat, with_config
 from typing_extensions import TypedDict
 
-from pictrait.gateway.api.comments import comment
+from pictrait.gateway.api.proto_comments import comment
 
 _SCALARS: dict[int, Any] = {
     FieldDescriptor.TYPE_STRING: str,
