@@ -4,9 +4,9 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import Response
 
+from pictrait.gateway.api.json_shapes import object_shape
 from pictrait.gateway.api.request_checks import admit
 from pictrait.gateway.api.route import Route, json_response
-from pictrait.gateway.api.shapes import object_shape
 from pictrait.gateway.backend import Backend
 from pictrait.runtime.locating import find
 from pictrait.runtime.services import GRPC_SERVICES

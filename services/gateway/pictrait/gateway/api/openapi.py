@@ -9,9 +9,9 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from pictrait.gateway import problems
+from pictrait.gateway.api.json_shapes import input_shape, object_shape
 from pictrait.gateway.api.proto_comments import comment
 from pictrait.gateway.api.route import JSON, Route
-from pictrait.gateway.api.shapes import input_shape, object_shape
 
 Json = dict[str, Any]
 

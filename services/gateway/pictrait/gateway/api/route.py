@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 from starlette.requests import Request
 from starlette.responses import Response
 
+from pictrait.gateway.api.json_shapes import input_shape, output_shape
 from pictrait.gateway.api.proto_comments import comment
 from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked, chunks_of, large_json, may_be_large
-from pictrait.gateway.api.shapes import input_shape, output_shape
 from pictrait.gateway.backend import Backend, Rpc
 from pictrait.runtime.errors import InvalidInputError
 

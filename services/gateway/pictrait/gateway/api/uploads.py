@@ -12,10 +12,10 @@ from starlette.responses import Response
 
 from pictrait.api.files.v1.files_pb2 import UploadFilesRequest
 from pictrait.gateway.api.file_parts import pieces_of
+from pictrait.gateway.api.json_shapes import input_shape, object_shape, output_shape
 from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked
 from pictrait.gateway.api.route import Route, json_response
-from pictrait.gateway.api.shapes import input_shape, object_shape, output_shape
 from pictrait.gateway.backend import Backend
 from pictrait.gateway.holding import Hold
 from pictrait.runtime.errors import InvalidInputError
