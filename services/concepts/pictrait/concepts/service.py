@@ -14,7 +14,7 @@ from pictrait.concepts.settings import ConceptsSettings, configured_spec
 from pictrait.runtime.hosting import Host
 from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.opening import host_network
-from pictrait.runtime.intake import Intake
+from pictrait.runtime.photo_intake import Intake
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from pictrait.api.concepts.v1 import concepts_pb2_grpc
 from pictrait.concepts.analyzer import Analysis, Analyzer
 from pictrait.concepts.features.names import FEATURE_NAMES
 from pictrait.runtime.hosting import Context
-from pictrait.runtime.intake import Intake
+from pictrait.runtime.photo_intake import Intake
 
 
 class ConceptsServicer(concepts_pb2_grpc.ConceptsServiceServicer):

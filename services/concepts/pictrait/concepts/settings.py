@@ -2,7 +2,7 @@
 
 from pictrait.concepts.classifier.spec import DEFAULT_CLASSIFIER, classifier_spec
 from pictrait.runtime.inference.network import ModelSpec
-from pictrait.runtime.intake import IntakeSettings
+from pictrait.runtime.photo_intake import IntakeSettings
 
 
 class ConceptsSettings(IntakeSettings):

@@ -4,7 +4,7 @@ from pydantic import PositiveFloat, PositiveInt
 
 from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, backbone_spec
 from pictrait.runtime.inference.network import ModelSpec
-from pictrait.runtime.intake import IntakeSettings
+from pictrait.runtime.photo_intake import IntakeSettings
 
 
 class FacesSettings(IntakeSettings):

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pictrait.faces.settings import FacesSettings
 from pictrait.imaging.decode import Picture, decode
 from pictrait.runtime.hosting import Context, Host
-from pictrait.runtime.intake import Intake
 from pictrait.runtime.keys.credentials import bearer_secret
+from pictrait.runtime.photo_intake import Intake
 from pictrait.runtime.rates import RateLimit
 
 

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from pictrait.runtime.errors import OverloadedError
-from pictrait.runtime.intake import Intake, IntakeSettings
+from pictrait.runtime.photo_intake import Intake, IntakeSettings
 
 LARGEST = bytes(50_000_000)
 
