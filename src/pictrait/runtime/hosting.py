@@ -19,7 +19,7 @@ from pictrait.runtime.keys.store import KeyStore
 from pictrait.runtime.listening import listen
 from pictrait.runtime.locating import joined_address
 from pictrait.runtime.logs import log, log_failure
-from pictrait.runtime.receiving import Reception
+from pictrait.runtime.request_budget import Reception
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import set_healthy
 

@@ -12,7 +12,7 @@ from pictrait.runtime.keys.credentials import bearer_secret
 from pictrait.runtime.keys.guard import Guard
 from pictrait.runtime.keys.roles import least_role
 from pictrait.runtime.logs import log, log_failure
-from pictrait.runtime.receiving import Reception
+from pictrait.runtime.request_budget import Reception
 from pictrait.runtime.statuses import status_of
 from pictrait.runtime.telemetry.metrics import GRPC_CALLS
 from pictrait.runtime.telemetry.traces import serving
