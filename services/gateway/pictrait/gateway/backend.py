@@ -13,11 +13,11 @@ from google.protobuf.message_factory import GetMessageClass
 
 from pictrait.gateway.holding import Room
 from pictrait.gateway.settings import GatewaySettings
+from pictrait.runtime.admission import RateLimit
 from pictrait.runtime.channels import CALL_SECONDS, AsyncPeer, bearer
 from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.keys.roles import least_role
 from pictrait.runtime.logs import log
-from pictrait.runtime.rates import RateLimit
 from pictrait.runtime.services import GRPC_SERVICES
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.traces import onward_headers

@@ -5,10 +5,10 @@ import asyncio
 from cachetools import TTLCache
 
 from pictrait.runtime import clock
+from pictrait.runtime.admission import RateLimit
 from pictrait.runtime.errors import UnauthenticatedError
 from pictrait.runtime.keys.roles import check_role, no_key
 from pictrait.runtime.keys.store import Key, KeyStore
-from pictrait.runtime.rates import RateLimit
 
 # How long a revoked key may go on working.
 _CACHE_SECONDS = 1.0

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from pictrait.faces.settings import FacesSettings
 from pictrait.imaging.decode import Picture, decode
+from pictrait.runtime.admission import RateLimit
 from pictrait.runtime.hosting import Context, Host
 from pictrait.runtime.keys.credentials import bearer_secret
 from pictrait.runtime.photo_intake import Intake
-from pictrait.runtime.rates import RateLimit
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from pictrait.quiz.fieldwork.store import not_published
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.quiz.quizzes.version_store import VersionStore
 from pictrait.runtime import clock
+from pictrait.runtime.admission import RateLimit
 from pictrait.runtime.errors import ForbiddenError, InvalidInputError, PreconditionError, UnauthenticatedError
 from pictrait.runtime.keys.credentials import secret_hash
-from pictrait.runtime.rates import RateLimit
 
 _MIN_REQUEST_ID_LENGTH = 20
 # A program may answer a whole long form in a moment; only one that keeps it up is refused.
