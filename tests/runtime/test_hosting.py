@@ -12,8 +12,8 @@ from pictrait.api.trainer.v1.trainer_pb2 import GetStudyRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import PreconditionError, UnavailableError
-from pictrait.runtime.listening import listen
 from pictrait.runtime.locating import find
+from pictrait.runtime.ports import listen
 from pictrait.runtime.settings import Settings
 from tests.infra.servers import program
 from tests.server import eventually, refused

@@ -9,8 +9,8 @@ from pictrait.cli.interruption import Interrupted
 from pictrait.cli.output import remark, warn
 from pictrait.runtime.children import Children
 from pictrait.runtime.keys.credentials import home_key_file
-from pictrait.runtime.listening import listen, tcp_listener
 from pictrait.runtime.locating import claim, find, supervise
+from pictrait.runtime.ports import listen, tcp_listener
 from pictrait.runtime.readiness import wait_until_ready
 from pictrait.runtime.services import GRPC_SERVICES
 from pictrait.runtime.settings import Settings

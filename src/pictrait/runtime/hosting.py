@@ -16,9 +16,9 @@ from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.interceptor import Context, Interceptor
 from pictrait.runtime.keys.guard import Guard
 from pictrait.runtime.keys.store import KeyStore
-from pictrait.runtime.listening import listen
 from pictrait.runtime.locating import joined_address
 from pictrait.runtime.logs import log, log_failure
+from pictrait.runtime.ports import listen
 from pictrait.runtime.request_budget import Reception
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import set_healthy

@@ -13,8 +13,8 @@ from pictrait.gateway.backend import Backend
 from pictrait.gateway.connections import ClientConnection
 from pictrait.gateway.settings import GatewaySettings
 from pictrait.gateway.telemetry import watched
-from pictrait.runtime.listening import listen, tcp_listener
 from pictrait.runtime.logs import log
+from pictrait.runtime.ports import listen, tcp_listener
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import set_healthy
 
