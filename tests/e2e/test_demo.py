@@ -6,7 +6,7 @@ from pathlib import Path
 import httpx
 import pytest
 
-from pictrait.runtime.locating import find
+from pictrait.runtime.discovery import find
 from pictrait.runtime.services import SERVICES
 from pictrait.runtime.settings import Settings
 from tests.e2e.command import Command

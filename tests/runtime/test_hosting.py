@@ -11,8 +11,8 @@ from grpc_reflection.v1alpha.reflection_pb2_grpc import ServerReflectionStub
 from pictrait.api.trainer.v1.trainer_pb2 import GetStudyRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.runtime.channels import Connection
+from pictrait.runtime.discovery import find
 from pictrait.runtime.errors import PreconditionError, UnavailableError
-from pictrait.runtime.locating import find
 from pictrait.runtime.ports import listen
 from pictrait.runtime.settings import Settings
 from tests.infra.servers import program

@@ -5,7 +5,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from pictrait.runtime.locating import PRIVATE_PREFIX
+from pictrait.runtime.discovery import PRIVATE_PREFIX
 from tests.e2e.command import Command
 from tests.runtime.toy_jobs import TOY, starts, submit, under_way
 from tests.server import Server, finished

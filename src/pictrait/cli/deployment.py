@@ -9,8 +9,8 @@ import grpc
 
 from pictrait.runtime.channels import Connection, Stub, domain_errors
 from pictrait.runtime.children import Children
+from pictrait.runtime.discovery import PRIVATE_PREFIX, find
 from pictrait.runtime.keys.credentials import home_key
-from pictrait.runtime.locating import PRIVATE_PREFIX, find
 from pictrait.runtime.readiness import wait_until_ready
 from pictrait.runtime.settings import Settings
 

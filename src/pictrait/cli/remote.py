@@ -10,9 +10,9 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from pictrait.runtime.channels import CALL_SECONDS
+from pictrait.runtime.discovery import find, joined_address
 from pictrait.runtime.errors import InvalidInputError, UnauthenticatedError, UnavailableError
 from pictrait.runtime.keys.credentials import home_key
-from pictrait.runtime.locating import find, joined_address
 from pictrait.runtime.services import GRPC_SERVICES
 from pictrait.runtime.settings import Settings
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import grpc
 
+from pictrait.runtime.discovery import locate
 from pictrait.runtime.errors import UnavailableError
-from pictrait.runtime.locating import locate
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.statuses import error_of
 from pictrait.runtime.telemetry.traces import onward_headers

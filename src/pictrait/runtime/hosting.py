@@ -12,11 +12,11 @@ from google.protobuf.descriptor import FileDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 
+from pictrait.runtime.discovery import joined_address
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.interceptor import Context, Interceptor
 from pictrait.runtime.keys.guard import Guard
 from pictrait.runtime.keys.store import KeyStore
-from pictrait.runtime.locating import joined_address
 from pictrait.runtime.logs import log, log_failure
 from pictrait.runtime.ports import listen
 from pictrait.runtime.request_budget import Reception

@@ -11,10 +11,10 @@ from types import ModuleType
 
 import uvloop
 
+from pictrait.runtime.discovery import claim
 from pictrait.runtime.disk import disk_trouble
 from pictrait.runtime.errors import PictraitError
 from pictrait.runtime.extras import not_installed
-from pictrait.runtime.locating import claim
 from pictrait.runtime.logs import configure_logs, log
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import serve_metrics, set_healthy

@@ -8,8 +8,8 @@ import grpc
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from pictrait.runtime.channels import Connection
+from pictrait.runtime.discovery import find
 from pictrait.runtime.errors import UnavailableError
-from pictrait.runtime.locating import find
 from pictrait.runtime.settings import Settings
 
 _POLL_SECONDS = 0.01

@@ -8,7 +8,7 @@ from pictrait.gateway.api.json_shapes import object_shape
 from pictrait.gateway.api.request_checks import admit
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
-from pictrait.runtime.locating import find
+from pictrait.runtime.discovery import find
 from pictrait.runtime.services import GRPC_SERVICES
 
 

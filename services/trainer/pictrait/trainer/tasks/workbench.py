@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pictrait.api.files.v1.files_pb2 import File
 from pictrait.runtime.channels import Connection
+from pictrait.runtime.discovery import locate
 from pictrait.runtime.files.store import FileStore
 from pictrait.runtime.keys.credentials import home_key
-from pictrait.runtime.locating import locate
 from pictrait.runtime.settings import Settings
 from pictrait.trainer.storage.analyses import AnalysisStore
 from pictrait.trainer.storage.fieldwork import FieldworkStore

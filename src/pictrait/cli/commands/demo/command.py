@@ -16,7 +16,7 @@ from pictrait.cli.output import print_json, remark, say
 from pictrait.cli.supervisor import supervising
 from pictrait.cli.versions import show_version, version_record
 from pictrait.runtime.channels import domain_errors
-from pictrait.runtime.locating import find
+from pictrait.runtime.discovery import find
 from pictrait.runtime.services import SERVICES
 from pictrait.runtime.settings import Settings
 
