@@ -11,7 +11,7 @@ import pytest
 from pictrait.api.jobs.v1.jobs_pb2 import WatchJobRequest
 from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
 from pictrait.runtime.channels import Connection
-from pictrait.runtime.children import Children
+from pictrait.runtime.child_services import Children
 from pictrait.runtime.keys.credentials import home_key
 from pictrait.runtime.readiness import wait_until_ready
 from pictrait.runtime.services import SERVICES

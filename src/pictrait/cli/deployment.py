@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import grpc
 
 from pictrait.runtime.channels import Connection, Stub, domain_errors
-from pictrait.runtime.children import Children
+from pictrait.runtime.child_services import Children
 from pictrait.runtime.discovery import PRIVATE_PREFIX, find
 from pictrait.runtime.keys.credentials import home_key
 from pictrait.runtime.readiness import wait_until_ready

@@ -7,7 +7,7 @@ from functools import partial
 
 from pictrait.cli.interruption import Interrupted
 from pictrait.cli.output import remark, warn
-from pictrait.runtime.children import Children
+from pictrait.runtime.child_services import Children
 from pictrait.runtime.discovery import claim, find, supervise
 from pictrait.runtime.keys.credentials import home_key_file
 from pictrait.runtime.ports import listen, tcp_listener
