@@ -13,7 +13,6 @@ from pictrait.api.trainer.v1.reports_pb2 import GetReportDataRequest, GetReportP
 from pictrait.api.trainer.v1.reports_pb2_grpc import ReportsServiceStub
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest, Pin, ReplayQuizRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
-from pictrait.cli.building import build_version
 from pictrait.cli.deployment import calling, connected, reach
 from pictrait.cli.options import (
     Consent,
@@ -33,6 +32,7 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import print_bytes, print_json, remark, show_table, warn
+from pictrait.cli.quiz_build import build_version
 from pictrait.cli.saving import save
 from pictrait.cli.sending import send_file
 from pictrait.cli.versions import show_version, version_record
