@@ -14,7 +14,7 @@ from pictrait.cli.deployment import Deployment, reach
 from pictrait.cli.options import Json, Port, Server, photo_folder
 from pictrait.cli.output import print_json, remark, say
 from pictrait.cli.supervisor import supervising
-from pictrait.cli.versions import show_version, version_record
+from pictrait.cli.version_summary import show_version, version_record
 from pictrait.runtime.channels import domain_errors
 from pictrait.runtime.discovery import find
 from pictrait.runtime.services import SERVICES

@@ -35,7 +35,7 @@ from pictrait.cli.output import print_bytes, print_json, remark, show_table, war
 from pictrait.cli.quiz_build import build_version
 from pictrait.cli.saving import save
 from pictrait.cli.sending import send_file
-from pictrait.cli.versions import show_version, version_record
+from pictrait.cli.version_summary import show_version, version_record
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS

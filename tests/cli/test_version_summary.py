@@ -1,5 +1,5 @@
 from pictrait.api.quiz.v1.quizzes_pb2 import Version
-from pictrait.cli.versions import show_version
+from pictrait.cli.version_summary import show_version
 
 
 def test_a_version_shows_tiny_errors_and_no_empty_facts(capsys):
