@@ -5,8 +5,8 @@ import numpy as np
 from joblib import cpu_count
 
 from benchmarks.measure import print_row, race
-from pictrait.trainer.vgbdt.estimator import ViewBoostingRegressor
-from tests.trainer.vgbdt.oracle import fit_tree_loop, table_with_signal
+from pictrait.trainer.methods.vgbdt.estimator import ViewBoostingRegressor
+from tests.trainer.methods.vgbdt.oracle import fit_tree_loop, table_with_signal
 
 N_FEATURES = 82
 

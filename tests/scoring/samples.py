@@ -3,7 +3,7 @@
 import numpy as np
 
 from pictrait.api.quiz.v1.content_pb2 import Form, FormOption, FormQuestion
-from pictrait.scoring.calibration import Calibration
+from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Scorer
 from pictrait.scoring.stored import scorer_message
 from pictrait.scoring.taste import TasteScorer
@@ -18,7 +18,7 @@ def taste_model(pick_one, size=1.0):
 
 
 def stored_form(pick_one=False, size=1.0, **fields):
-    line = Calibration(0.0, 1.0, -3.0, 3.0, np.linspace(-10, 10, 201), sd=2.0, explained=0.5)
+    line = ScoreLine(0.0, 1.0, -3.0, 3.0, np.linspace(-10, 10, 201), sd=2.0, explained=0.5)
     scorer = Scorer(taste_model(pick_one, size), [line, line], [True, False], **fields)
     questions = [
         FormQuestion(

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from pictrait.api.quiz.v1.content_pb2 import Form, FormOption, FormQuestion
 from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.calibration import Calibration
+from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Scorer
 from pictrait.scoring.stored import scorer_message
 from pictrait.scoring.taste import TasteScorer
@@ -59,4 +59,4 @@ def _norms(rng):
 
 def _calibration(rng):
     intercept, slope, *errors = rng.normal(size=4).tolist()
-    return Calibration(intercept, slope, *sorted(errors), _norms(rng), sd=rng.random(), explained=rng.random())
+    return ScoreLine(intercept, slope, *sorted(errors), _norms(rng), sd=rng.random(), explained=rng.random())

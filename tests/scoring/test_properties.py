@@ -12,7 +12,7 @@ from scipy.stats import percentileofscore
 
 from pictrait.api.quiz.v1.content_pb2 import Form
 from pictrait.scoring.adaptive import FINISHED
-from pictrait.scoring.calibration import percentiles
+from pictrait.scoring.score_line import percentiles
 from pictrait.scoring.scorer import as_asked
 from pictrait.scoring.stored import rules_of, scorer_of
 from tests.scoring.strategies import quizzes
@@ -36,7 +36,7 @@ def test_an_additive_score_is_the_intercept_plus_the_chosen_weights_on_the_calib
     scores, model = scorer.score(attempts), scorer.model
     for person, answers in enumerate(attempts):
         raw = model.intercepts + sum(chosen @ model.weights[rows] for rows, chosen in blocks(model, answers))
-        lines = zip(scorer.calibrations, raw, strict=True)
+        lines = zip(scorer.lines, raw, strict=True)
         expected = [min(max(one.intercept + one.slope * x, min(one.norms)), max(one.norms)) for one, x in lines]
         assert_allclose([scores.raw[person], scores.score[person]], [raw, expected], atol=1e-9)
 
@@ -89,7 +89,7 @@ def test_an_interval_holds_its_score_and_stays_on_the_scale(quiz):
     scores, (least, greatest) = scorer.score(attempts), np.transpose([one[[0, -1]] for one in scorer.norms])
     assert all((lower <= upper).all() for lower, upper in pairwise([least, scores.low, scores.score, scores.high]))
     assert (scores.high <= greatest).all()
-    sd = np.array([line.sd for line in scorer.calibrations])
+    sd = np.array([line.sd for line in scorer.lines])
     assert ((0.0999 * sd <= scores.standard_error) & (scores.standard_error <= 1.0001 * sd)).all()
 
 

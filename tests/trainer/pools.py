@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pictrait.concepts.features.names import FEATURE_NAMES
-from pictrait.trainer.choices import Choices
-from pictrait.trainer.study import Pool
+from pictrait.trainer.study import Choices, Pool
 
 
 def made_up_pool(subjects=15, each=30, seed=0, restyles=False):

@@ -4,7 +4,7 @@ import numpy as np
 
 from pictrait.scoring.forms import LIKE_ANY
 from pictrait.scoring.scorer import as_asked
-from pictrait.trainer.validation.replay import Ratings
+from pictrait.trainer.validation.algorithms.stand_ins import Ratings
 
 LIKE_FROM = 4.5
 

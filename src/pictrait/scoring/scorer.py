@@ -7,8 +7,8 @@ import numpy as np
 
 from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.calibration import Calibration, percentiles
 from pictrait.scoring.forms import Answer, Responses, responses_of
+from pictrait.scoring.score_line import ScoreLine, percentiles
 from pictrait.scoring.taste import Floats, TasteScorer
 
 Model = AdditiveScorer | TasteScorer
@@ -28,7 +28,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class Scorer:
-    """One form's scorer. `calibrations`, `validated` and each group's norms have an entry for each trait.
+    """One form's scorer. `lines`, `validated` and each group's norms have an entry for each trait.
 
     order: None on a fixed form. like_from: the least rating that counts as a like, if the study had ratings.
     rating_range: the least and the greatest of those ratings.
@@ -37,7 +37,7 @@ class Scorer:
     """
 
     model: Model
-    calibrations: Sequence[Calibration]
+    lines: Sequence[ScoreLine]
     validated: Sequence[bool]
     order: AdaptiveOrder | None = None
     like_from: float | None = None
@@ -48,7 +48,7 @@ class Scorer:
     @property
     def norms(self) -> list[Floats]:
         """For each trait, evenly spaced quantiles of the whole study, from its least value to its greatest."""
-        return [calibration.norms for calibration in self.calibrations]
+        return [line.norms for line in self.lines]
 
     def score(self, attempts: Sequence[Sequence[Answer]], group: str | None = None) -> Scores:
         """Finished or not. Percentiles are within `group` if it has norms of its own, else within the whole study."""
@@ -60,8 +60,8 @@ class Scorer:
     def score_responses(self, responses: Responses, group: str | None = None) -> Scores:
         raw, known = self.model.measure(responses)
         scores = Scores(raw, *np.empty((5, *raw.shape)))
-        for trait, calibration in enumerate(self.calibrations):
-            for name, values in vars(calibration.estimate(raw[:, trait], known[:, trait])).items():
+        for trait, line in enumerate(self.lines):
+            for name, values in vars(line.estimate(raw[:, trait], known[:, trait])).items():
                 getattr(scores, name)[:, trait] = values
         for trait, norms in enumerate(self.group_norms.get(group or "", ())):
             scores.percentile[:, trait] = percentiles(scores.score[:, trait], norms)

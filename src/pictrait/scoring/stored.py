@@ -9,8 +9,8 @@ from pictrait.api.quiz.v1 import scorer_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.adaptive import AdaptiveForm, AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.calibration import Calibration
 from pictrait.scoring.forms import LIKE_ANY, PICK_ONE, FixedForm, Question
+from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
 from pictrait.scoring.taste import TasteScorer
 
@@ -52,7 +52,7 @@ def scorer_of(form: content_pb2.Form) -> Scorer | None:
 def scorer_message(scorer: Scorer) -> pb.Scorer:
     model = scorer.model
     message = pb.Scorer(like_from=scorer.like_from, norms_by=scorer.norms_by, rating_range=scorer.rating_range)
-    for trait, calibration in enumerate(scorer.calibrations):
+    for trait, calibration in enumerate(scorer.lines):
         message.traits.add(
             intercept=model.intercepts[trait],
             weights=model.weights[:, trait],
@@ -77,9 +77,9 @@ def _model(form: content_pb2.Form) -> Model:
     return TasteScorer(intercepts, weights, starts, offsets, loadings, form.questions[0].format == PICK_ONE)
 
 
-def _calibration(line: pb.Calibration) -> Calibration:
+def _calibration(line: pb.Calibration) -> ScoreLine:
     bounds = line.error_low, line.error_high
-    return Calibration(line.intercept, line.slope, *bounds, np.array(line.norms), line.sd, line.explained)
+    return ScoreLine(line.intercept, line.slope, *bounds, np.array(line.norms), line.sd, line.explained)
 
 
 def _fault(form: content_pb2.Form) -> str | None:

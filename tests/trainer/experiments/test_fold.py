@@ -3,7 +3,7 @@ import pytest
 
 from pictrait.trainer.experiments.paper.fold import Fold, single_concepts
 from pictrait.trainer.experiments.paper.trees import FoldTrees
-from pictrait.trainer.vgbdt.estimator import ViewBoostingRegressor
+from pictrait.trainer.methods.vgbdt.estimator import ViewBoostingRegressor
 from tests.trainer.experiments.oracle import plain_single_concepts
 
 TRAINING = np.arange(200) < 170

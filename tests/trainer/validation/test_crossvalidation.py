@@ -6,14 +6,21 @@ import pytest
 from pictrait.runtime.progress import no_progress
 from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.forms import Responses
-from pictrait.trainer.design.boosted import BoostedMethod
-from pictrait.trainer.design.catalog import Catalog
-from pictrait.trainer.design.settings import BuildSettings
+from pictrait.trainer.methods.preparation.catalog import Catalog
+from pictrait.trainer.methods.preparation.settings import BuildSettings
+from pictrait.trainer.methods.taste.method import TasteMethod
+from pictrait.trainer.methods.vgbdt.method import BoostedMethod
 from pictrait.trainer.simulation import simulate
-from pictrait.trainer.taste.method import TasteMethod
-from pictrait.trainer.validation.calibrating import Measured
-from pictrait.trainer.validation.crossvalidation import NESTED, Trial, Trials, assign_folds, centered, validate_form
-from pictrait.trainer.validation.stand_ins import StandIns
+from pictrait.trainer.validation.algorithms.crossvalidation import (
+    NESTED,
+    CrossValidation,
+    FoldResult,
+    assign_folds,
+    centered,
+    validate_form,
+)
+from pictrait.trainer.validation.algorithms.score_lines import Measured
+from pictrait.trainer.validation.algorithms.stand_ins import StandIns
 from tests.trainer.pools import made_up_pool
 
 FOLDS = assign_folds(np.ones(150, bool), seed=0)
@@ -23,7 +30,7 @@ def scores_of(study, by_taste):
     catalog = Catalog(study, 5, 5)
     method = TasteMethod(catalog, BuildSettings()) if by_taste else BoostedMethod(catalog, 0)
     stand_ins = StandIns(catalog, 0, factors=method.everyone if by_taste else None)
-    (trials,) = Trials(method, stand_ins, FOLDS).run(NESTED, 1, no_progress)
+    (trials,) = CrossValidation(method, stand_ins, FOLDS).run(NESTED, 1, no_progress)
     return {out: trial.measured.deviation for out, trial in trials.items()}
 
 
@@ -40,7 +47,9 @@ def test_the_traits_of_a_fold_reach_only_the_designs_that_train_on_it(by_taste):
 def test_the_calibration_under_test_is_learned_without_the_people_who_test_it():
     # Each design knows everyone but those whom a calibration inside the fold would be learned from.
     truth = np.random.default_rng(0).normal(size=(150, 1))
-    scores = {out: Trial(Measured.complete(truth if len(out) == 1 else -truth), [], None, None, None) for out in NESTED}
+    scores = {
+        out: FoldResult(Measured.complete(truth if len(out) == 1 else -truth), [], None, None, None) for out in NESTED
+    }
     validity = validate_form(("t",), truth, FOLDS, scores, np.zeros(1))[0].validity
     assert validity.r == pytest.approx(1)
     assert (validity.rmse, validity.validated) == (validity.baseline_rmse, False)

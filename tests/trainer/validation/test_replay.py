@@ -2,7 +2,9 @@ import numpy as np
 import pytest
 
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.trainer.validation.replay import Ratings, like_threshold, replay_form, scale_notes
+from pictrait.trainer.methods.preparation.preferences import like_threshold
+from pictrait.trainer.validation.algorithms.stand_ins import Ratings
+from pictrait.trainer.validation.replay import replay_form, scale_notes
 from tests.scoring.samples import STARTS, stored_form
 
 

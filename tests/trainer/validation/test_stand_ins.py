@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from pictrait.trainer.design.catalog import Catalog
-from pictrait.trainer.design.forms import Question
+from pictrait.trainer.methods.preparation.catalog import Catalog
+from pictrait.trainer.methods.preparation.forms import Question
 from pictrait.trainer.study import Study
-from pictrait.trainer.validation.stand_ins import StandIns
+from pictrait.trainer.validation.algorithms.stand_ins import StandIns
 from tests.trainer.pools import made_up_pool
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from pictrait.trainer.validation.statistics import holm_corrected, measure_validity
+from pictrait.trainer.validation.algorithms.statistics import holm_corrected, measure_validity
 
 RAW, NOISE = np.random.default_rng(0).normal(size=(2, 80))
 TRUTH, MEAN = 0.5 * RAW + NOISE, np.zeros(80)

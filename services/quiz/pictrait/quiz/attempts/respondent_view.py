@@ -7,8 +7,8 @@ from pictrait.quiz.attempts.trait_words import words_for
 from pictrait.quiz.fieldwork.store import Standing
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
 from pictrait.runtime.clock import timestamp
-from pictrait.scoring.calibration import median_score
 from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.score_line import median_score
 
 _COVER_PICTURES = 6
 
@@ -125,7 +125,7 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
     for position, trait in enumerate(version.content.traits):
         if not form.scorer.validated[position]:
             continue
-        scale, norms, words = form.scorer.calibrations[position].norms, compared_with[position], words_for(trait)
+        scale, norms, words = form.scorer.lines[position].norms, compared_with[position], words_for(trait)
         low, high, median = scores.low[0, position], scores.high[0, position], median_score(norms)
         result.traits[trait.name].CopyFrom(
             pb.TraitResult(

@@ -7,14 +7,13 @@ import numpy as np
 
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.progress import Progress, no_progress
-from pictrait.trainer.calibration.pooling import Source, pool_traits
-from pictrait.trainer.choices import Choices
-from pictrait.trainer.design.concepts import GROUP_PREFIX
-from pictrait.trainer.design.requirements import with_usable_traits
+from pictrait.trainer.collecting.algorithms.pooling import Source, pool_traits
+from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
+from pictrait.trainer.methods.preparation.requirements import with_usable_traits
 from pictrait.trainer.storage.analyses import AnalyzedPool
 from pictrait.trainer.storage.pictures import BY_FOLDER, folder_name
 from pictrait.trainer.storage.studies import StoredStudy
-from pictrait.trainer.study import COMPOSED_PREFIX, Covariate, Study
+from pictrait.trainer.study import COMPOSED_PREFIX, Choices, Covariate, Study
 from pictrait.trainer.study_tables import Cell, Preferences
 from pictrait.trainer.tasks.calibrations.answers import collect
 from pictrait.trainer.tasks.workbench import Workbench

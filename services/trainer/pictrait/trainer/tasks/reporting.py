@@ -12,9 +12,9 @@ from pictrait.api.quiz.v1.quizzes_pb2 import GetQuizRequest, Version
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import NotFoundError, PreconditionError
-from pictrait.trainer.report.page import render_report
 from pictrait.trainer.tasks.attempts import REHEARSED, get_version
 from pictrait.trainer.tasks.workbench import Workbench
+from pictrait.trainer.validation.report.page import render_report
 
 _PAGES_KEPT = 8
 # Anyone may ask for a public page, so each is rendered once, and only one at a time.

@@ -1,1 +1,1 @@
-"""View-based gradient boosted decision trees: Algorithm 1 of the Visual BFI paper."""
+"""The name under which notebooks import vGBDT. Its code is in `methods/vgbdt/`."""

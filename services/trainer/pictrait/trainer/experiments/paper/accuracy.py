@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtr, stdtrit
 
 from pictrait.scoring.taste import Floats
-from pictrait.trainer.validation.statistics import CONFIDENCE
+from pictrait.trainer.validation.algorithms.statistics import CONFIDENCE
 
 FOLDS = 10
 

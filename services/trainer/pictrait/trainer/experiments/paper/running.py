@@ -9,7 +9,6 @@ from threadpoolctl import threadpool_limits
 
 from pictrait.runtime.progress import Progress, no_progress
 from pictrait.scoring.taste import Floats
-from pictrait.trainer.design.requirements import MIN_PEOPLE
 from pictrait.trainer.experiments.paper.accuracy import FOLDS, Accuracy, measure
 from pictrait.trainer.experiments.paper.fold import (
     LEAF_SWEEP,
@@ -20,6 +19,7 @@ from pictrait.trainer.experiments.paper.fold import (
     run_fold,
 )
 from pictrait.trainer.experiments.paper.sample import Sample, take_sample
+from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.parallel import run_each
 from pictrait.trainer.study import Study
 

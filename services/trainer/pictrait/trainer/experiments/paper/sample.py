@@ -7,15 +7,15 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pictrait.runtime.errors import PreconditionError
-from pictrait.trainer.design.catalog import Catalog
-from pictrait.trainer.design.concepts import (
+from pictrait.trainer.methods.preparation.catalog import Catalog
+from pictrait.trainer.methods.preparation.concepts import (
     CO_FAVORING_SHARE,
     MAX_CANDIDATES_PER_QUESTION,
     Concept,
     choose_candidates,
 )
-from pictrait.trainer.design.requirements import MIN_PEOPLE, trait_lack
-from pictrait.trainer.design.shares import best_of_each
+from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE, trait_lack
+from pictrait.trainer.methods.vgbdt.shares import best_of_each
 from pictrait.trainer.study import Study
 
 # The paper's numbers: its M and J, and its concepts for Table 1 and for vGBDT.

@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.taste import Floats
-from pictrait.trainer.design.boosted import SHRINKAGE
-from pictrait.trainer.vgbdt.boosting import Booster, TreeShape
-from pictrait.trainer.vgbdt.predicting import Tree
-from pictrait.trainer.vgbdt.views import Picks, Views
+from pictrait.trainer.methods.vgbdt.boosting import Booster, Tree, TreeShape
+from pictrait.trainer.methods.vgbdt.method import SHRINKAGE
+from pictrait.trainer.methods.vgbdt.views import Picks, Views
 
 # A CART leaf holds at least this share of the people.
 CART_LEAF_SHARE = 0.1

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import log_ndtr, ndtr, ndtri
 
-from pictrait.trainer.validation.statistics import CONFIDENCE, SIGNIFICANCE
+from pictrait.trainer.validation.algorithms.statistics import CONFIDENCE, SIGNIFICANCE
 
 POWER = 0.8
 _LEAST_CLUMPING = 1.5

@@ -7,19 +7,18 @@ import numpy as np
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.forms import LIKE_ANY, PICK_ONE, Responses
 from pictrait.scoring.taste import Floats
-from pictrait.trainer.calibration.coverage import cover
-from pictrait.trainer.calibration.sizing import DEFAULT_MINUTES, picture_questions
-from pictrait.trainer.choices import Choices
-from pictrait.trainer.design.concepts import find_concepts
-from pictrait.trainer.design.drafting import Draft, draft_quiz
-from pictrait.trainer.design.forms import Form
-from pictrait.trainer.design.settings import TASTE_QUESTIONS, BuildSettings
+from pictrait.trainer.collecting.algorithms.coverage import cover
+from pictrait.trainer.collecting.algorithms.sizing import DEFAULT_MINUTES, picture_questions
+from pictrait.trainer.methods.drafting import Draft, draft_quiz
+from pictrait.trainer.methods.preparation.concepts import find_concepts
+from pictrait.trainer.methods.preparation.forms import Form
+from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.questionnaires.built_in import BUILT_IN, DEFAULT
 from pictrait.trainer.simulation import TRAIT_NAMES, Simulation, simulate
-from pictrait.trainer.study import Pool, Study
-from pictrait.trainer.validation.crossvalidation import NESTED, validate_form
-from pictrait.trainer.validation.examining import trials_of
-from pictrait.trainer.validation.statistics import correlations
+from pictrait.trainer.study import Choices, Pool, Study
+from pictrait.trainer.validation.algorithms.crossvalidation import NESTED, validate_form
+from pictrait.trainer.validation.algorithms.examination import cross_validation_of
+from pictrait.trainer.validation.algorithms.statistics import correlations
 
 FAVORITES = "favorites"
 FORMAT_OF = {FAVORITES: PICK_ONE, LIKE_ANY: LIKE_ANY}
@@ -67,7 +66,7 @@ class Population:
     def run(self, trial: Trial, progress: Progress) -> Outcome:
         """Builds the quiz as `build_quiz` does, but for the parts of its report that validation does not need."""
         draft = self._draft(trial, progress)
-        study, form, trials = draft.catalog.study, draft.forms[0], trials_of(draft)
+        study, form, trials = draft.catalog.study, draft.forms[0], cross_validation_of(draft)
         of_form_a = trials.run(NESTED, len(draft.forms), progress)[0]
         results = validate_form(study.trait_names, study.traits, trials.folds, of_form_a, form.scorer.intercepts)
         return Outcome(sum(result.validity.validated for result in results), self._reach(form, trial.collection))

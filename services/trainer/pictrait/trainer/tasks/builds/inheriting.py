@@ -5,8 +5,8 @@ from dataclasses import replace
 from pictrait.api.quiz.v1.content_pb2 import Form, QuizContent
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.runtime.limits import MAX_QUESTIONS
-from pictrait.trainer.design.concepts import GROUP_PREFIX
-from pictrait.trainer.design.settings import VGBDT, BuildSettings
+from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
+from pictrait.trainer.methods.preparation.settings import VGBDT, BuildSettings
 from pictrait.trainer.tasks.builds.request import NONE
 from pictrait.trainer.tasks.loading import LoadedStudy
 

@@ -7,7 +7,7 @@ from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
-from pictrait.trainer.building import build_quiz
+from pictrait.trainer.builds.algorithms.build import build_quiz
 from pictrait.trainer.tasks.builds.earlier import check_build_target, mark_pins, newest_content
 from pictrait.trainer.tasks.builds.inheriting import inherit
 from pictrait.trainer.tasks.builds.messages import form_message, report_message

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from pictrait.api.quiz.v1 import content_pb2 as pb
 from pictrait.api.quiz.v1 import report_pb2
 from pictrait.scoring.stored import scorer_message
-from pictrait.trainer.design.built import BuiltForm, BuiltQuiz
-from pictrait.trainer.design.concepts import GROUP_PREFIX
-from pictrait.trainer.report.message import findings, question_id
+from pictrait.trainer.builds.algorithms.built_quiz import BuiltForm, BuiltQuiz
+from pictrait.trainer.builds.report_message import findings, question_id
+from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
 from pictrait.trainer.storage.analyses import AnalyzedPool
 from pictrait.trainer.storage.studies import StoredStudy
 from pictrait.trainer.tasks.showing import Sizes, options_of

@@ -3,7 +3,7 @@
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name
-from pictrait.trainer.design.settings import TASTE, BuildSettings
+from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.tasks.workbench import Workbench
 
 NONE = "none"

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pictrait.api.quiz.v1.content_pb2 import QuizContent
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.trainer.design.settings import BuildSettings, PinConflictError
+from pictrait.trainer.methods.preparation.settings import BuildSettings, PinConflictError
 from pictrait.trainer.tasks.builds.request import NONE, plain_settings
 from pictrait.trainer.tasks.loading import LoadedStudy
 from pictrait.trainer.tasks.picture_finder import PictureFinder

@@ -12,12 +12,11 @@ from pictrait.api.trainer.v1.trainer_pb2 import Study
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.forms import LIKE_ANY
-from pictrait.trainer.choices import Asked, Choices
 from pictrait.trainer.questionnaires.covariates import covariate_values
 from pictrait.trainer.questionnaires.instrument import Instrument
 from pictrait.trainer.questionnaires.stored import AskedQuestionnaire
 from pictrait.trainer.storage.pictures import StudyImage
-from pictrait.trainer.study import COMPOSED_PREFIX
+from pictrait.trainer.study import COMPOSED_PREFIX, Asked, Choices
 from pictrait.trainer.tasks.attempts import finished_attempts, is_careless, is_simulated, same_version
 from pictrait.trainer.tasks.workbench import Workbench
 

@@ -10,10 +10,10 @@ from pictrait.api.quiz.v1.content_pb2 import FormQuestion
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError, PreconditionError
 from pictrait.scoring.forms import LIKE_ANY
-from pictrait.trainer.calibration import sizing
-from pictrait.trainer.calibration.coverage import PlannedQuestion, cover
-from pictrait.trainer.design.concepts import find_concepts
-from pictrait.trainer.design.settings import MAX_OPTIONS, TASTE_QUESTIONS, BuildSettings
+from pictrait.trainer.collecting.algorithms import sizing
+from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion, cover
+from pictrait.trainer.methods.preparation.concepts import find_concepts
+from pictrait.trainer.methods.preparation.settings import MAX_OPTIONS, TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.questionnaires.covariates import covariate_questions
 from pictrait.trainer.questionnaires.instrument import Instrument
 from pictrait.trainer.storage.analyses import AnalyzedPool

@@ -11,13 +11,13 @@ from pictrait.runtime import clock
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.scoring.taste import Floats
-from pictrait.trainer.design.requirements import MIN_PEOPLE
+from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.tasks.attempts import REHEARSED, same_version
 from pictrait.trainer.tasks.calibrations.answers import careless_note, known_ids
 from pictrait.trainer.tasks.evaluations.answers import Answers, read_answers
 from pictrait.trainer.tasks.evaluations.observed import observed_content
 from pictrait.trainer.tasks.workbench import Workbench
-from pictrait.trainer.validation.comparison import (
+from pictrait.trainer.validation.algorithms.agreement import (
     MAX_DISAGREEMENT,
     PAPER_ENDS,
     agreement,

@@ -18,7 +18,7 @@ from pictrait.trainer.questionnaires.instrument import LOWEST, Instrument
 from pictrait.trainer.questionnaires.matching import scale_for
 from pictrait.trainer.questionnaires.stored import AskedQuestionnaire
 from pictrait.trainer.tasks.attempts import finished_attempts, is_careless, is_simulated
-from pictrait.trainer.validation.comparison import (
+from pictrait.trainer.validation.algorithms.agreement import (
     PAPER_ENDS,
     rescaled,
 )

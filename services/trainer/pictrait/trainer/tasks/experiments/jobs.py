@@ -10,8 +10,8 @@ from pictrait.api.trainer.v1 import experiments_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
-from pictrait.trainer.experiments.paper.files import result_files
 from pictrait.trainer.experiments.paper.running import run_experiments
+from pictrait.trainer.experiments.paper_report import result_files
 from pictrait.trainer.experiments.planning.plan import make_plan
 from pictrait.trainer.tasks.analyzing import analyze
 from pictrait.trainer.tasks.experiments.request import effects_of, repeats_of

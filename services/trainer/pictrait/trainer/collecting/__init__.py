@@ -1,0 +1,1 @@
+"""Collecting a study's people with a quiz, which is called a calibration."""

@@ -1,1 +1,0 @@
-"""From a study to the questions of a quiz: concepts, options and forms."""

@@ -1,0 +1,83 @@
+"""What every design of one study shares. None of it is learned across people, so folds can share it too."""
+
+from copy import copy
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+from scipy.stats import rankdata
+
+from pictrait.trainer.methods.preparation.concepts import (
+    CLUSTER_PREFIX,
+    GROUP_PREFIX,
+    choose_candidates,
+    find_concepts,
+    least_support,
+)
+from pictrait.trainer.methods.preparation.preferences import PreferenceTables
+from pictrait.trainer.methods.preparation.settings import BuildSettings
+from pictrait.trainer.methods.vgbdt.options import cluster_rankings
+from pictrait.trainer.study import Study
+
+MOST_CONCEPTS = 100
+
+
+class Catalog:
+    """A study's concepts, for a quiz of `questions` questions with `options` pictures each.
+
+    composed: the pictures of each question that was put together for a calibration.
+    preferences: (n_pictures, n_people), sparse: the rating's rank among all values, from 1; else 1 if favored.
+    favored: (n_concepts, n_people), who has a preference within each concept.
+    looks: (n_pictures, n_features), ranks from 0 to 1, so that no feature's units or outliers rule a distance.
+    """
+
+    def __init__(self, study: Study, questions: int, options: int, settings: BuildSettings | None = None) -> None:
+        self.study, self.options, self.sources = study, options, study.pool.sources()
+        self._excluded = (settings.excluded_pictures, settings.excluded_concepts) if settings else ((), ())
+        self.tables = PreferenceTables(study)
+        self.preferences = _preference_levels(self.tables, (len(study.pool), len(study.traits)))
+        self.looks = study.pool.visible_features()
+        for feature in self.looks.T:
+            feature[:] = rankdata(feature) / len(feature)
+        self._find_concepts(questions)
+
+    def with_length(self, questions: int) -> Self:
+        """For a quiz of another length, which has other clusters."""
+        other = copy(self)
+        if questions != self.questions:
+            other._find_concepts(questions)
+        return other
+
+    def _find_concepts(self, questions: int) -> None:
+        found = find_concepts(self.study.pool, questions, self.options, self.study.picture_groups, *self._excluded)
+        self.questions, self.concepts = questions, [one for one in found if len(one.pictures) >= self.options]
+        self.composed: list[list[int]] = [concept.pictures.tolist() for concept in found if concept.is_composed]
+        self.favored = np.zeros((len(self.concepts), len(self.study.traits)), bool)
+        for favored, concept in zip(self.favored, self.concepts, strict=True):
+            favored[self.preferences[concept.pictures].indices] = True
+        self._rankings: dict[int, list[NDArray[np.intp]]] = {}
+
+    def candidates(self, people: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """The concepts that these people support."""
+        return choose_candidates(self.concepts, self.favored[:, people], self.questions, self.options)
+
+    def supported(self, people: NDArray[np.bool_]) -> NDArray[np.int64]:
+        """Candidates for a method that needs no co-favoring: clusters too, and the best supported of the rest."""
+        support = np.count_nonzero(self.favored & people, axis=1)
+        enough = np.flatnonzero(support >= least_support(int(people.sum())))
+        named = np.array([self.concepts[index].id.startswith((CLUSTER_PREFIX, GROUP_PREFIX)) for index in enough], bool)
+        rest = enough[~named][np.argsort(-support[enough[~named]], kind="stable")]
+        return np.union1d(enough[named], rest[: max(MOST_CONCEPTS, 2 * self.questions)])
+
+    def ranking(self, concept: int, form: int) -> NDArray[np.intp]:
+        """Positions among the concept's pictures, from the form's best option to its worst."""
+        if concept not in self._rankings:
+            self._rankings[concept] = cluster_rankings(self.study.pool.embeddings, self.concepts[concept].pictures)
+        return self._rankings[concept][form]
+
+
+def _preference_levels(tables: PreferenceTables, shape: tuple[int, int]) -> csr_array:
+    table = tables.graded(with_picks=True)[0] if tables.ratings else tables.favored()
+    levels = 1 + np.unique(table.value).searchsorted(table.value).astype(np.int32)
+    return csr_array((levels, (table.image, table.person)), shape=shape)

@@ -1,0 +1,27 @@
+"""Traits as a ridge regression on taste."""
+
+import numpy as np
+
+from pictrait.scoring.taste import Floats
+from pictrait.trainer.methods.taste.factors import Factors
+from pictrait.trainer.methods.taste.ridge import Ridge
+
+# A dimension's prior weight is its strength to one of these powers: some traits lie in the strongest tastes alone.
+_POWERS = (0, 0.5, 1, 2)
+
+
+def trait_weights(factors: Factors, traits: Floats) -> Floats:
+    """(k, n_traits), in each trait's SDs. traits: those of the people in `factors`, NaN where missing."""
+    strengths = np.sqrt((factors.loadings**2).mean(axis=0))
+    scales = [(strengths / (strengths.max() or 1)) ** power for power in _POWERS]
+    weights = np.zeros((len(strengths), traits.shape[1]))
+    for trait, values in enumerate(traits.T):
+        known = ~np.isnan(values)
+        if known.sum() < 3 or not values[known].std():
+            continue
+        target, rows = (values[known] / values[known].std())[:, None], np.ones(known.sum())
+        fits = [Ridge(factors.tastes[known] * scale, rows).solve(target) for scale in scales]
+        evidence = np.array([fit[2][0] for fit in fits])
+        beliefs = np.exp(evidence - np.logaddexp.reduce(evidence))
+        weights[:, trait] = beliefs @ [scale * fit[0][:, 0] for scale, fit in zip(scales, fits, strict=True)]
+    return weights

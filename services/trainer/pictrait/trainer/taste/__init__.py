@@ -1,1 +1,0 @@
-"""The taste model: what pictures appeal to whom, what that says of traits, and which questions tell most."""

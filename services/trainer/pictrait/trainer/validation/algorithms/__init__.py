@@ -1,0 +1,1 @@
+"""Held-out accuracy, on arrays. Start at `examination.py`."""

@@ -1,0 +1,1 @@
+"""A version's report: its verdict, and `page.render_report`, which makes one HTML file of it."""

@@ -1,0 +1,83 @@
+"""How good a quiz is, in plain words, from the figures of its report."""
+
+from collections.abc import Sequence
+
+from pictrait.api.quiz.v1 import report_pb2 as pb
+
+# Correlations from which a measure is called moderate, and strong.
+_MODERATE, _STRONG = 0.4, 0.7
+_CAUTIONS = {
+    "simulated": "The people are simulated, so this shows only that the software works.",
+    "inferred": "Nobody has taken this quiz: answers were guessed from favorites, and live accuracy may be lower.",
+    "replayed": "Nobody has taken this very quiz: answers were taken from people's ratings or earlier answers.",
+    "observed": "These figures come from people who took this very quiz.",
+}
+
+
+def verdict(report: pb.Report) -> list[str]:
+    """A headline, then a sentence for each finding about the first form."""
+    traits = report.forms[0].traits
+    passed = [trait for trait in traits if trait.validated]
+    where = " in simulated people" if report.evidence == "simulated" else ""
+    caution = [_CAUTIONS[report.evidence]] if report.evidence in _CAUTIONS else []
+    if not passed:
+        return [
+            f"This quiz has not been shown to measure anything{where}.",
+            "For no trait did it beat guessing the mean by more than chance would, so respondents get no score.",
+            *caution,
+        ]
+    best = max(passed, key=lambda trait: trait.r)
+    strength = "weakly" if best.r < _MODERATE else "moderately" if best.r < _STRONG else "well"
+    counted = plain(best.trait) if len(passed) == 1 else f"{len(passed)} of its {len(traits)} traits"
+    lines = [f"This quiz predicts {counted}{where}, {'at best ' * (len(passed) > 1)}{strength}."]
+    lines.append(
+        f"It beats guessing the mean for {_listed([f'{plain(one.trait)} (r = {one.r:.2f})' for one in passed])}."
+    )
+    if failed := [plain(trait.trait) for trait in traits if not trait.validated]:
+        lines.append(f"That has not been shown for {_listed(failed)}, which respondents will not see.")
+    if best.r < _STRONG:
+        gain = max(1 - trait.rmse / trait.baseline_rmse if trait.baseline_rmse else 0 for trait in passed)
+        lines.append(f"Its error is at most {gain:.0%} below that of the guess: too little to judge any one person by.")
+    names = {trait.trait for trait in passed}
+    return [*lines, *_what_pictures_add(report, names), *_group_bias(report, names), *caution]
+
+
+def _group_bias(report: pb.Report, passed: set[str]) -> list[str]:
+    biased = []
+    for detail in (detail for detail in report.details if detail.trait in passed):
+        flagged = (one.covariate for one in detail.groups if one.bias_low > 0 or one.bias_high < 0)
+        if covariates := [plain(name) for name in dict.fromkeys(flagged)]:
+            biased.append(f"{plain(detail.trait)} (by {_listed(covariates)})")
+    if not biased:
+        return []
+    return [f"Some groups are scored too high or too low on {_listed(biased)}, so scores misstate how groups differ."]
+
+
+def _what_pictures_add(report: pb.Report, passed: set[str]) -> list[str]:
+    details, lines = [detail for detail in report.details if detail.trait in passed], []
+    by_taps = [one for one in details if one.HasField("beyond_taps")]
+    if nothing := [plain(one.trait) for one in by_taps if one.beyond_taps.low <= 0]:
+        lines.append(
+            f"For {_listed(nothing)}, which pictures people tap adds nothing detectable to how many they tap, and "
+            "that may be a habit of answering."
+        )
+    r = {trait.trait: trait.r for trait in report.forms[0].traits}
+    mostly = [one for one in by_taps if one.beyond_taps.low > 0 and one.taps.r > one.beyond_taps.r]
+    if mostly:
+        figures = [f"{plain(one.trait)} (taps alone give {one.taps.r:.2f} of {r[one.trait]:.2f})" for one in mostly]
+        lines.append(f"The number of taps tells more than the choice of pictures for {_listed(figures)}.")
+    by_covariates = [one for one in details if one.HasField("beyond_covariates")]
+    if nothing := [plain(one.trait) for one in by_covariates if one.beyond_covariates.low <= 0]:
+        covariates = _listed([plain(name) for name in report.covariates])
+        lines.append(f"For {_listed(nothing)}, the quiz adds nothing detectable to the covariates ({covariates}).")
+    elif by_covariates:
+        lines.append("Every validated trait is still predicted once the covariates are taken out.")
+    return lines
+
+
+def _listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
+
+
+def plain(name: str) -> str:
+    return name.replace("_", " ")

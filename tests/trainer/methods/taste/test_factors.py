@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.special import expit
+from sklearn.linear_model import BayesianRidge
+
+from pictrait.trainer.methods.preparation.preferences import PreferenceTables
+from pictrait.trainer.methods.taste import blocks
+from pictrait.trainer.methods.taste.factors import fit_factors
+from pictrait.trainer.methods.taste.ridge import Ridge
+from pictrait.trainer.study import Study
+from tests.trainer.pools import choices_of, made_up_pool
+
+RNG = np.random.default_rng(0)
+BASIS = RNG.normal(size=(100, 6)).astype(np.float32) / 6**0.5
+OFFSETS, TASTES = RNG.normal(size=100) / 2, RNG.normal(size=(400, 2))
+# A part that the basis explains, and a part that it cannot.
+LOADINGS = BASIS @ RNG.normal(size=(6, 2)) * 0.6 + 0.5 * RNG.normal(size=(100, 2))
+NOBODY = np.zeros(0, np.int32)
+EMPTY = Study(made_up_pool(4, 25), ("t",), np.zeros((400, 1)), NOBODY, NOBODY, None, simulated=True)
+
+
+def study_of(kind):
+    rng, appeal = np.random.default_rng(1), OFFSETS + TASTES @ LOADINGS.T
+    if kind == "ratings":
+        person, image = np.nonzero(rng.random(appeal.shape) < 0.6)
+        noisy = appeal + 1.7 * rng.normal(size=appeal.shape)
+        return replace(EMPTY, person=person, image=image, rating=50 + 10 * noisy[person, image])
+    choices = []
+    for person, row in enumerate(appeal):
+        for shown in rng.permutation(100).reshape(-1, 5)[: 12 if kind == "like-any" else 20]:
+            liked = rng.random(5) < expit(row[shown])
+            chosen = shown[liked] if kind == "like-any" else shown[[np.argmax(row[shown] + rng.gumbel(size=5))]]
+            choices.append((person, shown, chosen))
+    return replace(EMPTY, choices=choices_of(kind, choices))
+
+
+@pytest.mark.parametrize("kind", ["ratings", "like-any", "pick-one"])
+def test_planted_loadings_are_recovered_and_never_overstated(kind):
+    factors = fit_factors(PreferenceTables(study_of(kind)), BASIS, np.ones(400, bool), for_likes=kind != "pick-one")
+    # Loadings are known only up to a rotation, and their products are not.
+    centered = [loadings - loadings.mean(axis=0) for loadings in (factors.loadings, LOADINGS)]
+    found, true = ((loadings @ loadings.T)[np.triu_indices(100, 1)] for loadings in centered)
+    assert np.corrcoef(found, true)[0, 1] > 0.9
+    assert 0.75 < np.sqrt(np.polyfit(true, found, 1)[0] / np.corrcoef(found, true)[0, 1] ** 2) < 1.05
+    assert np.corrcoef(factors.offsets, OFFSETS)[0, 1] > 0.85
+
+
+@pytest.mark.parametrize(("kind", "dense_share"), [("ratings", 0), ("like-any", 1), ("pick-one", 0), ("pick-one", 1)])
+def test_the_fit_does_not_depend_on_how_people_are_cut_into_blocks(kind, dense_share, monkeypatch):
+    preferences, people = PreferenceTables(study_of(kind)), np.arange(400) % 5 > 0
+    whole = fit_factors(preferences, BASIS, people, for_likes=True)
+    monkeypatch.setattr(blocks, "_ROWS_A_BLOCK", 3000)
+    monkeypatch.setattr(blocks, "_DENSE_SHARE", dense_share)
+    cut = fit_factors(preferences, BASIS, people, for_likes=True)
+    np.testing.assert_allclose(*(one.offsets + one.tastes @ one.loadings.T for one in (cut, whole)), atol=1e-3)
+
+
+def test_the_ridge_finds_the_penalty_that_scikit_learn_does():
+    inputs, weights = RNG.normal(size=(300, 40)), RNG.uniform(0.5, 1.5, 300)
+    target = 5 + inputs @ RNG.normal(size=40) * 0.15 + RNG.normal(size=300) / np.sqrt(weights)
+    expected = BayesianRidge().fit(inputs, target, sample_weight=weights).predict(inputs)
+    np.testing.assert_allclose(Ridge(inputs, weights).fit(target[:, None])[0][:, 0], expected, atol=0.05)
