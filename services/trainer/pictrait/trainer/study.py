@@ -113,3 +113,8 @@ class Study:
         people = np.bincount(self.person, minlength=len(self.traits)) > 0
         people[self.choices.person] = True
         return people
+
+
+def plain(trait_name: str) -> str:
+    """A trait's name as it reads in a sentence."""
+    return trait_name.replace("_", " ")

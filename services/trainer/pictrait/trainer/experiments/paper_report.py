@@ -16,7 +16,9 @@ from pictrait.trainer.validation.report import page, plots
 Row = dict[str, Any]
 
 _templates = page.templates.overlay(
-    loader=ChoiceLoader([PackageLoader("pictrait.trainer.experiments"), PackageLoader("pictrait.trainer.validation.report")])
+    loader=ChoiceLoader(
+        [PackageLoader("pictrait.trainer.experiments"), PackageLoader("pictrait.trainer.validation.report")]
+    )
 )
 
 

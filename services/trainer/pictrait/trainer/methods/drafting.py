@@ -17,6 +17,7 @@ from pictrait.trainer.methods.preparation.requirements import (
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.methods.taste.factors import Factors
 from pictrait.trainer.methods.taste.method import TasteMethod
+from pictrait.trainer.methods.vgbdt.candidates import candidates_in
 from pictrait.trainer.methods.vgbdt.method import BoostedMethod
 from pictrait.trainer.study import Study
 
@@ -39,7 +40,7 @@ def draft_quiz(study: Study, settings: BuildSettings, progress: Progress) -> Dra
     check_settings(study, settings)
     progress(0, "Finding concepts")
     catalog = Catalog(study, settings.possible_questions(study), settings.options, settings)
-    candidates = catalog.supported(people) if settings.method == TASTE else catalog.candidates(people)
+    candidates = catalog.supported(people) if settings.method == TASTE else candidates_in(catalog, people)
     if not len(candidates) and not settings.pinned:
         raise too_few_preferences(int(people.sum()), settings.options)
     progress(0.25, "Learning from the preferences")

@@ -7,8 +7,7 @@ from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.scorer import Scorer
 from pictrait.scoring.taste import Floats
 from pictrait.trainer.builds.algorithms.built_quiz import BuiltQuestion, Explanation
-from pictrait.trainer.study import Pool, Study
-from pictrait.trainer.validation.report.verdict import plain
+from pictrait.trainer.study import Pool, Study, plain
 
 _COLORS = ("black", "blue", "brown", "gray", "green", "orange", "pink", "purple", "red", "white", "yellow")
 _QUALITIES = {

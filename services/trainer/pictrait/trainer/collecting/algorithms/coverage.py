@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pictrait.runtime.errors import TooLargeError
 from pictrait.trainer.methods.preparation.concepts import Concept
-from pictrait.trainer.methods.preparation.options import SAME_COSINE
+from pictrait.trainer.methods.preparation.shown_pictures import SAME_COSINE
 from pictrait.trainer.study import Pool
 
 # A picture that comes up in several forms links the people who get those forms.

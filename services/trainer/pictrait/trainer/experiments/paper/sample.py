@@ -8,13 +8,9 @@ from scipy.sparse import csr_array
 
 from pictrait.runtime.errors import PreconditionError
 from pictrait.trainer.methods.preparation.catalog import Catalog
-from pictrait.trainer.methods.preparation.concepts import (
-    CO_FAVORING_SHARE,
-    MAX_CANDIDATES_PER_QUESTION,
-    Concept,
-    choose_candidates,
-)
+from pictrait.trainer.methods.preparation.concepts import Concept
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE, trait_lack
+from pictrait.trainer.methods.vgbdt.candidates import CO_FAVORING_SHARE, MAX_CANDIDATES_PER_QUESTION, choose_candidates
 from pictrait.trainer.methods.vgbdt.shares import best_of_each
 from pictrait.trainer.study import Study
 

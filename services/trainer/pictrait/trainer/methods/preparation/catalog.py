@@ -8,16 +8,9 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
-from pictrait.trainer.methods.preparation.concepts import (
-    CLUSTER_PREFIX,
-    GROUP_PREFIX,
-    choose_candidates,
-    find_concepts,
-    least_support,
-)
+from pictrait.trainer.methods.preparation.concepts import CLUSTER_PREFIX, GROUP_PREFIX, find_concepts, least_support
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.preparation.settings import BuildSettings
-from pictrait.trainer.methods.vgbdt.options import cluster_rankings
 from pictrait.trainer.study import Study
 
 MOST_CONCEPTS = 100
@@ -56,11 +49,6 @@ class Catalog:
         self.favored = np.zeros((len(self.concepts), len(self.study.traits)), bool)
         for favored, concept in zip(self.favored, self.concepts, strict=True):
             favored[self.preferences[concept.pictures].indices] = True
-        self._rankings: dict[int, list[NDArray[np.intp]]] = {}
-
-    def candidates(self, people: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """The concepts that these people support."""
-        return choose_candidates(self.concepts, self.favored[:, people], self.questions, self.options)
 
     def supported(self, people: NDArray[np.bool_]) -> NDArray[np.int64]:
         """Candidates for a method that needs no co-favoring: clusters too, and the best supported of the rest."""
@@ -69,12 +57,6 @@ class Catalog:
         named = np.array([self.concepts[index].id.startswith((CLUSTER_PREFIX, GROUP_PREFIX)) for index in enough], bool)
         rest = enough[~named][np.argsort(-support[enough[~named]], kind="stable")]
         return np.union1d(enough[named], rest[: max(MOST_CONCEPTS, 2 * self.questions)])
-
-    def ranking(self, concept: int, form: int) -> NDArray[np.intp]:
-        """Positions among the concept's pictures, from the form's best option to its worst."""
-        if concept not in self._rankings:
-            self._rankings[concept] = cluster_rankings(self.study.pool.embeddings, self.concepts[concept].pictures)
-        return self._rankings[concept][form]
 
 
 def _preference_levels(tables: PreferenceTables, shape: tuple[int, int]) -> csr_array:

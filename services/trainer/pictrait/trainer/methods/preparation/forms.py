@@ -1,6 +1,5 @@
 """What a method of designing quizzes has to deliver. Building and validation know no more of it than this."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -34,28 +33,6 @@ class Form:
     def length(self) -> int:
         """The most questions that a respondent is asked."""
         return self.order.length if self.order else len(self.questions)
-
-
-def varied_order(questions: list[Question]) -> list[int]:
-    """An order in which neighbors differ in trait, and close ones in concept, as far as a greedy choice manages."""
-    waiting, order = list(range(len(questions))), list[int]()
-    traits, concepts = Counter(one.trait for one in questions), Counter(one.concept for one in questions)
-
-    def cost(index: int) -> tuple[bool, list[bool], int]:
-        question, recent = questions[index], [questions[earlier] for earlier in order[:-4:-1]]
-        return (
-            any(other.trait == question.trait for other in recent[:1]),
-            [other.concept == question.concept for other in recent],
-            # The commonest go first, or they would be left to bunch up at the end.
-            -traits[question.trait] - concepts[question.concept],
-        )
-
-    while waiting:
-        order.append(min(waiting, key=cost))
-        waiting.remove(order[-1])
-        traits[questions[order[-1]].trait] -= 1
-        concepts[questions[order[-1]].concept] -= 1
-    return order
 
 
 class Method(Protocol):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pictrait.scoring.taste import Floats, logistic
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, Question
-from pictrait.trainer.methods.preparation.options import OptionPicker
+from pictrait.trainer.methods.preparation.shown_pictures import ShownPictures
 
 _SHORTLIST = 48
 _SAMPLED_TASTES = 64
@@ -36,36 +36,36 @@ class Chooser:
 
         The first form starts with the pinned questions. The form that has told least so far chooses next.
         """
-        picker = OptionPicker(self._catalog, 1, sum(lengths))
+        shown = ShownPictures(self._catalog, 1, sum(lengths))
         shortlists = dict(zip(candidates.tolist(), self._shortlists(candidates, sum(lengths)), strict=True))
         forms: list[list[Question]] = [[] for _ in lengths]
         precisions = [np.eye(len(self._weights)) for _ in lengths]
         for pictures in pinned:
-            picker.reserve(pictures)
+            shown.reserve(pictures)
             forms[0].append(Question(NO_CONCEPT, NO_TRAIT, list(pictures)))
             precisions[0] += self._gained(pictures)
         while short := [form for form, length in enumerate(lengths) if len(forms[form]) < length]:
             form = min(short, key=lambda form: (len(forms[form]), self._told(_inverse(precisions[form]))))
-            if not (question := self._best(precisions[form], picker, shortlists)):
+            if not (question := self._best(precisions[form], shown, shortlists)):
                 break
             forms[form].append(question)
             precisions[form] += self._gained(question.pictures)
         return forms, [float(self._told(_inverse(precision))) for precision in precisions]
 
     def _best(
-        self, precision: Floats, picker: OptionPicker, shortlists: dict[int, NDArray[np.intp]]
+        self, precision: Floats, shown: ShownPictures, shortlists: dict[int, NDArray[np.intp]]
     ) -> Question | None:
         """The question that adds most, with its pictures taken."""
         covariance, waiting = _inverse(precision), np.array(list(shortlists), np.int64)
-        while (concepts := next(picker.open_concepts(waiting), None)) is not None:
+        while (concepts := next(shown.open_concepts(waiting), None)) is not None:
             lists = np.stack([shortlists[concept] for concept in concepts.tolist()])
-            available = (lists >= 0) & picker.free[lists]
+            available = (lists >= 0) & shown.free[lists]
             if not (full := available.sum(axis=1) >= self._catalog.options).all():
                 waiting = np.setdiff1d(waiting, concepts[~full])
                 continue
             questions = self._fill(covariance, lists, available)
             best = int(self._told(self._after(covariance, questions)).argmax())
-            if picker.take(int(concepts[best]), questions[best]):
+            if shown.take(int(concepts[best]), questions[best]):
                 return Question(int(concepts[best]), NO_TRAIT, questions[best].tolist())
         return None
 

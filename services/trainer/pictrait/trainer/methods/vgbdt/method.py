@@ -1,5 +1,6 @@
 """The paper's method: each tree of a trait's vGBDT becomes a question, and each of its leaves an option."""
 
+from collections import Counter
 from itertools import chain
 
 import numpy as np
@@ -8,9 +9,11 @@ from numpy.typing import NDArray
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.additive import AdditiveScorer
 from pictrait.trainer.methods.preparation.catalog import Catalog
-from pictrait.trainer.methods.preparation.forms import Form, Question, varied_order
-from pictrait.trainer.methods.preparation.options import OptionPicker
+from pictrait.trainer.methods.preparation.forms import Form, Question
+from pictrait.trainer.methods.preparation.shown_pictures import ShownPictures
 from pictrait.trainer.methods.vgbdt.boosting import Booster, TreeShape
+from pictrait.trainer.methods.vgbdt.candidates import candidates_in
+from pictrait.trainer.methods.vgbdt.options import LeafOptions
 from pictrait.trainer.methods.vgbdt.shares import concept_views
 
 SHRINKAGE = 0.5
@@ -22,8 +25,12 @@ Weighted = tuple[Question, NDArray[np.float64]]
 
 
 class BoostedMethod:
+    """Designs forms as section 3.2 does: a model for each trait, and a question for each round of boosting."""
+
     def __init__(self, catalog: Catalog, seed: int) -> None:
-        self._catalog, self._seed = catalog, seed
+        self._catalog = catalog
+        self._seed = seed
+        self._options = LeafOptions(catalog)
         self._views = concept_views(catalog)
         self._shape = TreeShape(catalog.options, SHRINKAGE, 1, MIN_PART_OF_EVEN_LEAF / catalog.options)
 
@@ -32,7 +39,8 @@ class BoostedMethod:
 
     def design(self, people: NDArray[np.bool_], n_forms: int, progress: Progress) -> list[Form]:
         catalog = self._catalog
-        candidates, picker = catalog.candidates(people), OptionPicker(catalog, n_forms, catalog.questions)
+        candidates = candidates_in(catalog, people)
+        shown = ShownPictures(catalog, n_forms, catalog.questions)
         targets = np.where(people, catalog.study.traits.T, np.nan)
         boosters = [Booster(self._views, target, self._shape) for target in targets]
         rng = np.random.default_rng(self._seed)
@@ -42,7 +50,7 @@ class BoostedMethod:
         while turns and len(asked) < catalog.questions:
             progress(len(asked) / catalog.questions, "Choosing questions")
             trait = turns.pop(0)
-            if question := self._next_question(trait, boosters[trait], candidates, picker, rng):
+            if question := self._next_question(trait, boosters[trait], candidates, shown, rng):
                 asked.append(question)
                 turns.append(trait)
         asked = [asked[index] for index in varied_order([forms[0][0] for forms in asked])]
@@ -54,13 +62,13 @@ class BoostedMethod:
         trait: int,
         booster: Booster,
         candidates: NDArray[np.int64],
-        picker: OptionPicker,
+        shown: ShownPictures,
         rng: np.random.Generator,
     ) -> list[Weighted] | None:
         """The best tree whose options can be filled, as a question for each form."""
-        for tree in chain.from_iterable(map(booster.best_trees, picker.open_concepts(candidates))):
+        for tree in chain.from_iterable(map(booster.best_trees, shown.open_concepts(candidates))):
             leaves = tree.leaves(self._views.features_of(tree.view))
-            if forms := picker.pick(tree.view, leaves):
+            if forms := self._options.pick(tree.view, leaves, shown):
                 booster.add(tree)
                 pictures = self._catalog.concepts[tree.view].pictures
                 # Options come in the order of their leaves, which would give away their weights.
@@ -75,3 +83,25 @@ class BoostedMethod:
         starts = tuple(range(0, len(asked) * self._catalog.options + 1, self._catalog.options))
         scorer = AdditiveScorer(intercepts, weights.reshape(-1, len(intercepts)), starts)
         return Form([question for question, _ in asked], scorer)
+
+
+def varied_order(questions: list[Question]) -> list[int]:
+    """An order in which neighbors differ in trait, and close ones in concept, as far as a greedy choice manages."""
+    waiting, order = list(range(len(questions))), list[int]()
+    traits, concepts = Counter(one.trait for one in questions), Counter(one.concept for one in questions)
+
+    def cost(index: int) -> tuple[bool, list[bool], int]:
+        question, recent = questions[index], [questions[earlier] for earlier in order[:-4:-1]]
+        return (
+            any(other.trait == question.trait for other in recent[:1]),
+            [other.concept == question.concept for other in recent],
+            # The commonest go first, or they would be left to bunch up at the end.
+            -traits[question.trait] - concepts[question.concept],
+        )
+
+    while waiting:
+        order.append(min(waiting, key=cost))
+        waiting.remove(order[-1])
+        traits[questions[order[-1]].trait] -= 1
+        concepts[questions[order[-1]].concept] -= 1
+    return order

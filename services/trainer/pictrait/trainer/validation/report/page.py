@@ -8,8 +8,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from pictrait.api.quiz.v1.content_pb2 import FormOption, QuizContent
 from pictrait.runtime.errors import PreconditionError
+from pictrait.trainer.study import plain
 from pictrait.trainer.validation.report import plots
-from pictrait.trainer.validation.report.verdict import plain, verdict
+from pictrait.trainer.validation.report.verdict import verdict
 
 
 def _number(value: float, unit: float = 1.0, signed: bool = False) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
+from pictrait.trainer.study import plain
 
 # Correlations from which a measure is called moderate, and strong.
 _MODERATE, _STRONG = 0.4, 0.7
@@ -77,7 +78,3 @@ def _what_pictures_add(report: pb.Report, passed: set[str]) -> list[str]:
 
 def _listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
-
-
-def plain(name: str) -> str:
-    return name.replace("_", " ")

@@ -14,11 +14,12 @@ SAME_COSINE, RELATED_COSINE, SAME_LOOKS = 0.95, 0.7, 0.11
 QUESTIONS_PER_SUBJECT = 2
 
 
-class OptionPicker:
+class ShownPictures:
     """Hands out each picture once, and never one that looks like another that it has handed out."""
 
     def __init__(self, catalog: Catalog, n_forms: int, questions: int) -> None:
-        self._catalog, self._n_forms = catalog, n_forms
+        self._catalog = catalog
+        self.n_forms = n_forms
         self.free = np.ones(len(catalog.sources), bool)
         self._shown: list[int] = []
         capacity = (questions + 1) * MAX_OPTIONS * n_forms
@@ -28,56 +29,34 @@ class OptionPicker:
 
     def open_concepts(self, candidates: NDArray[np.int64]) -> Iterator[NDArray[np.int64]]:
         """The candidates with pictures left for a question, in groups: those whose subject is worn come later."""
-        concepts, needed = self._catalog.concepts, self._catalog.options * self._n_forms
+        concepts, needed = self._catalog.concepts, self._catalog.options * self.n_forms
         roomy = candidates[[np.count_nonzero(self.free[concepts[index].pictures]) >= needed for index in candidates]]
         wear = np.maximum(self._asked[roomy], QUESTIONS_PER_SUBJECT - 1)
         for level in np.unique(wear):
             yield roomy[wear == level]
 
-    def pick(self, concept: int, leaves: NDArray[np.intp]) -> list[list[int]] | None:
-        """For each form, positions among the concept's pictures; None, with nothing taken, if a form cannot be filled.
-
-        leaves: (n_concept_pictures,). Each leaf gives its best picture; leaves that have none left are made up for.
-        """
-        before = len(self._shown)
-        forms = [self._pick_form(concept, form, leaves) for form in range(self._n_forms)]
-        if any(len(form) < self._catalog.options or len(set(leaves[form])) < 2 for form in forms):
-            self.free[self._shown[before:]] = True
-            del self._shown[before:]
-            return None
-        self._asked += self._worn(concept, self._catalog.concepts[concept].pictures[forms[0]])
-        return forms
-
     def take(self, concept: int, pictures: NDArray[np.intp]) -> bool:
         """Take all of these pictures or, if one looks like another that is shown, set that one aside for good."""
-        before = len(self._shown)
-        for picture in pictures.tolist():
-            if not self._take(picture):
-                self.free[self._shown[before:]], self.free[picture] = True, False
-                del self._shown[before:]
+        for taken, picture in enumerate(pictures.tolist()):
+            if not self.take_if_distinct(picture):
+                self.give_back(taken)
+                self.free[picture] = False
                 return False
-        self._asked += self._worn(concept, pictures)
+        self.count_question(concept, pictures)
         return True
+
+    def give_back(self, count: int) -> None:
+        """Free the last `count` pictures that were taken."""
+        for _ in range(count):
+            self.free[self._shown.pop()] = True
 
     def reserve(self, pictures: Sequence[int]) -> None:
         """Take a researcher's own choice, however alike its pictures look."""
         for picture in pictures:
             self._show(picture, self._direction(picture))
 
-    def _pick_form(self, concept: int, form: int, leaves: NDArray[np.intp]) -> list[int]:
-        pictures, ranking = self._catalog.concepts[concept].pictures, self._catalog.ranking(concept, form)
-        ranking = ranking[self.free[pictures[ranking]]]
-        queues = [iter(ranking[leaves[ranking] == leaf]) for leaf in np.unique(leaves)]
-        picked: list[int] = []
-        while queues and len(picked) < self._catalog.options:
-            queue = queues.pop(0)
-            position = next((int(position) for position in queue if self._take(int(pictures[position]))), None)
-            if position is not None:
-                picked.append(position)
-                queues.append(queue)
-        return picked
-
-    def _take(self, picture: int) -> bool:
+    def take_if_distinct(self, picture: int) -> bool:
+        """Take a picture unless it looks like one that is shown."""
         direction = self._direction(picture)
         cosines = self._directions[: len(self._shown)] @ direction
         related = np.flatnonzero(cosines > RELATED_COSINE)
@@ -101,7 +80,7 @@ class OptionPicker:
             return False
         return bool(cosine > SAME_COSINE or np.abs(looks[picture] - looks[other]).mean() < SAME_LOOKS)
 
-    def _worn(self, concept: int, pictures: NDArray[np.intp]) -> NDArray[np.bool_]:
+    def count_question(self, concept: int, pictures: NDArray[np.intp]) -> None:
         """A question counts against its concept, and against any other that would show more restyles of its photos."""
         sources = self._catalog.sources
         siblings = np.isin(sources, sources[pictures])
@@ -110,4 +89,4 @@ class OptionPicker:
         if siblings.any():
             worn[:] = [siblings[other.pictures].any() for other in self._catalog.concepts]
         worn[concept] = True
-        return worn
+        self._asked += worn
