@@ -56,10 +56,10 @@ async def test_a_stream_is_read_no_faster_than_its_answers_are_taken(data, most_
     assert next(read) - 40 == most_held
 
 
-@pytest.mark.parametrize(("data", "most_held"), [(b"small", 20), (LARGEST, 3)], ids=["small", "50 MB"])
+@pytest.mark.parametrize(("data", "most_held"), [(b"small", 21), (LARGEST, 3)], ids=["small", "50 MB"])
 async def test_single_photos_past_the_limit_are_refused_until_there_is_room(data, most_held):
     analyzer = GatedAnalyzer()
-    intake = intake_of(20)
+    intake = intake_of(21)
     waiting = asyncio.gather(*(intake.one(analyzer.analyze, photo(data, "photo")) for _ in range(most_held)))
     await settle()
     with pytest.raises(OverloadedError):

@@ -19,7 +19,7 @@ from pictrait.runtime.keys.guard import Guard
 from pictrait.runtime.keys.store import KeyStore
 from pictrait.runtime.logs import log, log_failure
 from pictrait.runtime.ports import listen
-from pictrait.runtime.request_budget import Reception
+from pictrait.runtime.request_budget import RequestBudget
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import set_healthy
 
@@ -41,7 +41,7 @@ class Host:
         self.keys = KeyStore(settings)
         self.guard = Guard(self.keys, settings.key_calls_per_second)
         self._server = grpc.aio.server(
-            interceptors=[Interceptor(self.guard, Reception(settings.max_held_request_bytes))],
+            interceptors=[Interceptor(self.guard, RequestBudget(settings.max_held_request_bytes))],
             options=[
                 ("grpc.max_receive_message_length", settings.max_message_bytes),
                 # A fixed window. The adaptive one grows until whole messages arrive that no call has asked for yet.

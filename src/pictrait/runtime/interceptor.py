@@ -12,7 +12,7 @@ from pictrait.runtime.keys.credentials import bearer_secret
 from pictrait.runtime.keys.guard import Guard
 from pictrait.runtime.keys.roles import least_role
 from pictrait.runtime.logs import log, log_failure
-from pictrait.runtime.request_budget import Reception
+from pictrait.runtime.request_budget import RequestBudget
 from pictrait.runtime.statuses import status_of
 from pictrait.runtime.telemetry.metrics import GRPC_CALLS
 from pictrait.runtime.telemetry.traces import serving
@@ -28,9 +28,9 @@ _KINDS = {False: "unary", True: "stream"}
 class Interceptor(grpc.aio.ServerInterceptor):
     """A servicer's unary method may be a plain function: it then runs in a thread, off the event loop."""
 
-    def __init__(self, guard: Guard, reception: Reception) -> None:
+    def __init__(self, guard: Guard, budget: RequestBudget) -> None:
         self._guard = guard
-        self._reception = reception
+        self._budget = budget
         self._handlers: dict[str, Any] = {}
 
     async def intercept_service(
@@ -56,7 +56,7 @@ class Interceptor(grpc.aio.ServerInterceptor):
             if role != "anyone":
                 key = await self._guard.admit(bearer_secret(context.invocation_metadata()), role)
                 if is_deferred:
-                    return self._reception.holding(key, method, context, handler.request_deserializer)
+                    return self._budget.receive(key, method, context, handler.request_deserializer)
             return nullcontext(given)
 
         async def respond(given: Any, context: Context) -> Any:

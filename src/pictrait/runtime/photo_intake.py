@@ -6,7 +6,8 @@ from typing import Generic, Protocol, TypeVar
 
 from pydantic import PositiveInt
 
-from pictrait.runtime.errors import InvalidInputError, OverloadedError
+from pictrait.runtime.admission import Capacity
+from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.settings import EnvironmentSettings
 
 # A photo takes one place for each this many bytes that it has begun, so a limit on places also limits memory.
@@ -32,35 +33,26 @@ Outcome = tuple[str, Answer | InvalidInputError]
 
 
 class Intake:
-    """capacity: how many photos at once keep the service busy."""
+    """concurrency: how many photos at once keep the service busy."""
 
-    def __init__(self, capacity: int, settings: IntakeSettings) -> None:
-        self._capacity = capacity
-        self._free_places = settings.max_waiting_photos
-        self._free_streams = settings.max_photo_streams
+    def __init__(self, concurrency: int, settings: IntakeSettings) -> None:
+        self._places_per_stream = 2 * concurrency
+        self._single_photos = Capacity(settings.max_waiting_photos, _BUSY)
+        self._streams = Capacity(settings.max_photo_streams, _BUSY)
 
     async def one(self, work: Work[Photo, Answer], photo: Photo) -> Answer:
-        if self._free_places <= 0:
-            raise OverloadedError(_BUSY)
-        places = _places(photo)
-        self._free_places -= places
-        try:
+        with self._single_photos.reserve(_places(photo)):
             return await work(photo, photo.name or "The photo")
-        finally:
-            self._free_places += places
 
     async def stream(self, work: Work[Photo, Answer], photos: AsyncIterable[Photo]) -> AsyncGenerator[Outcome[Answer]]:
         """Each photo's name with its answer or its error, in order and as soon as it is ready."""
-        if self._free_streams <= 0:
-            raise OverloadedError(_BUSY)
-        self._free_streams -= 1
-        window = _Window(work, photos, 2 * self._capacity)
-        try:
-            while outcome := await window.next():
-                yield outcome
-        finally:
-            self._free_streams += 1
-            window.cancel()
+        with self._streams.reserve():
+            window = _Window(work, photos, self._places_per_stream)
+            try:
+                while outcome := await window.next():
+                    yield outcome
+            finally:
+                window.cancel()
 
 
 class _Window(Generic[Photo, Answer]):
@@ -88,15 +80,18 @@ class _Window(Generic[Photo, Answer]):
         self._reader.cancel()
         while not self._started.empty():
             if started := self._started.get_nowait():
-                started[0].cancel()
+                task, _ = started
+                task.cancel()
 
     async def _read(self, photos: AsyncIterable[Photo]) -> None:
         number = 0
         try:
             async for photo in photos:
-                number, places = number + 1, _places(photo)
+                number += 1
+                places = _places(photo)
                 self._free_places -= places
-                self._started.put_nowait((asyncio.create_task(self._outcome(photo, number)), places))
+                task = asyncio.create_task(self._outcome(photo, number))
+                self._started.put_nowait((task, places))
                 while self._free_places <= 0:
                     self._has_room.clear()
                     await self._has_room.wait()

@@ -6,9 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from pictrait.runtime.errors import OverloadedError
+from pictrait.runtime.admission import Capacity
 
 Outcome = TypeVar("Outcome")
+
+_BUSY = "The server has more work waiting than it can take. Try again in a moment."
 
 
 class Threads:
@@ -16,14 +18,9 @@ class Threads:
 
     def __init__(self, name: str, count: int, max_waiting: int) -> None:
         self._pool = ThreadPoolExecutor(count, name)
-        self._room = count + max_waiting
+        self._calls = Capacity(count + max_waiting, _BUSY)
 
     async def run(self, work: Callable[..., Outcome], *arguments: object) -> Outcome:
-        if not self._room:
-            raise OverloadedError("The server has more work waiting than it can take. Try again in a moment.")
-        self._room -= 1
-        try:
+        with self._calls.reserve():
             context = contextvars.copy_context()
             return await asyncio.get_running_loop().run_in_executor(self._pool, context.run, work, *arguments)
-        finally:
-            self._room += 1

@@ -11,9 +11,8 @@ from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from pictrait.gateway.holding import Room
 from pictrait.gateway.settings import GatewaySettings
-from pictrait.runtime.admission import RateLimit
+from pictrait.runtime.admission import Capacity, RateLimit
 from pictrait.runtime.channels import CALL_SECONDS, AsyncPeer, bearer
 from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.keys.roles import least_role
@@ -21,6 +20,9 @@ from pictrait.runtime.logs import log
 from pictrait.runtime.services import GRPC_SERVICES
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.traces import onward_headers
+
+# Enough to fill the quiz service's batches. More would only wait, and every answer with them.
+_MAX_ANSWERS_UNDER_WAY = 400
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,18 @@ class Backend:
     def __init__(self, settings: Settings, limits: GatewaySettings) -> None:
         self.settings = settings
         self.limits = limits
-        refusal = "Too many quizzes were started from this address. Wait a moment and try again."
-        self.starts = RateLimit(limits.starts_per_second, limits.starts_burst, refusal)
-        self.room = Room(limits.max_held_bytes)
+        self.starts = RateLimit(
+            limits.starts_per_second,
+            limits.starts_burst,
+            "Too many quizzes were started from this address. Wait a moment and try again.",
+        )
+        self.answers = Capacity(
+            _MAX_ANSWERS_UNDER_WAY, "The server has more answers than it can take. Try again in a moment."
+        )
+        # Bytes of photos and of large JSON bodies, which must be whole before they are sent on.
+        self.body_budget = Capacity(
+            limits.max_held_bytes, "The server is taking in as much as it can. Try again in a moment."
+        )
         self._peers = {service: AsyncPeer(service, settings) for service in GRPC_SERVICES}
 
     async def call(self, rpc: Rpc, request: Message, secret: str = "") -> Any:

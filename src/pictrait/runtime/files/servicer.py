@@ -7,8 +7,9 @@ from tempfile import SpooledTemporaryFile
 
 from pictrait.api.files.v1 import files_pb2 as pb
 from pictrait.api.files.v1 import files_pb2_grpc
+from pictrait.runtime.admission import Capacity
 from pictrait.runtime.blobs import open_blobs
-from pictrait.runtime.errors import InvalidInputError, OverloadedError, TooLargeError
+from pictrait.runtime.errors import InvalidInputError, TooLargeError
 from pictrait.runtime.files.store import FileStore, not_uploaded
 from pictrait.runtime.files.transfer import CHUNK_BYTES
 from pictrait.runtime.hosting import Context, Host
@@ -36,7 +37,9 @@ class FilesServicer(files_pb2_grpc.FilesServiceServicer):
     def __init__(self, store: FileStore, max_bytes: int, max_streams: int) -> None:
         self._store = store
         self._max_bytes = max_bytes
-        self._streams = asyncio.Semaphore(max_streams)
+        self._streams = Capacity(
+            max_streams, "The service is taking in as many uploads as it can. Try again in a moment."
+        )
 
     def FindMissingFiles(self, request: pb.FindMissingFilesRequest, context: Context) -> pb.FindMissingFilesResponse:
         return pb.FindMissingFilesResponse(sha256s=self._store.promise(request.sha256s))
@@ -44,10 +47,8 @@ class FilesServicer(files_pb2_grpc.FilesServiceServicer):
     async def UploadFiles(
         self, request_iterator: AsyncIterator[pb.UploadFilesRequest], context: Context
     ) -> pb.UploadFilesResponse:
-        if self._streams.locked():
-            raise OverloadedError("The service is taking in as many uploads as it can. Try again in a moment.")
         reply, parts = pb.UploadFilesResponse(), aiter(request_iterator)
-        async with self._streams:
+        with self._streams.reserve():
             async for first in parts:
                 if len(reply.files) == MAX_UPLOADED_FILES:
                     raise TooLargeError(f"One upload takes at most {MAX_UPLOADED_FILES:,} files. Send fewer at once.")

@@ -1,7 +1,6 @@
 """The respondent calls that are more than a plain route."""
 
 import secrets
-from functools import cached_property
 from typing import Any
 
 from starlette.requests import Request
@@ -12,13 +11,6 @@ from pictrait.gateway.api.downloads import attachment
 from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
-from pictrait.gateway.problems import problem_of
-from pictrait.runtime.errors import OverloadedError
-
-# Enough to fill the quiz service's batches. More would only wait, and every answer with them.
-_MAX_ANSWERS_UNDER_WAY = 400
-# Made once: under overload, the time that a refusal takes is taken from the answers.
-_BUSY = problem_of(OverloadedError("The server has more answers than it can take. Try again in a moment.")).response()
 
 
 class Start(Route):
@@ -44,20 +36,11 @@ class Answer(Route):
     )
 
     async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
-        if len(self._under_way) >= _MAX_ANSWERS_UNDER_WAY:
-            return _BUSY
         message: Any = await self.read(request)
         message.minimal |= "return=minimal" in request.headers.get("prefer", "")
         # Counted only once it has been read, so that a slow sender holds no place.
-        self._under_way.add(id(message))
-        try:
+        with backend.answers.reserve():
             return json_response(json_of(await backend.call(self.rpc, message, secret)))
-        finally:
-            self._under_way.remove(id(message))
-
-    @cached_property
-    def _under_way(self) -> set[int]:
-        return set()
 
 
 class AttemptCopy(Route):

@@ -9,7 +9,7 @@ from starlette.requests import Request
 
 from pictrait.api.keys.v1 import keys_pb2
 from pictrait.gateway.backend import Backend, Rpc
-from pictrait.gateway.holding import Hold
+from pictrait.runtime.admission import Reservation
 from pictrait.runtime.errors import InvalidInputError, TooLargeError, UnauthenticatedError
 from pictrait.runtime.keys.roles import check_role, no_key
 
@@ -56,11 +56,11 @@ async def chunks_of(request: Request, max_bytes: int, name: str = "The request's
     raise TooLargeError(f"{name} is larger than the limit of {max_bytes:,} bytes. Send less in one request.")
 
 
-async def large_json(request: Request, max_bytes: int, hold: Hold) -> bytes:
+async def large_json(request: Request, max_bytes: int, reservation: Reservation) -> bytes:
     body, values = bytearray(), 0
     async for chunk in chunks_of(request, max_bytes):
         body += chunk
-        hold(len(body))
+        reservation.grow_to(len(body))
         # Counted without parsing: parsed, a two-byte value can take a kilobyte.
         values += sum(map(chunk.count, b",[{"))
         if values > _MAX_JSON_VALUES:

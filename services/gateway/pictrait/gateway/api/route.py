@@ -39,8 +39,8 @@ class Route:
         if self.role == "anyone" or not self.has_body or not may_be_large(request):
             return await self.reply(await backend.call(self.rpc, await self.read(request), secret))
         await admit(backend, secret, self.role)
-        with backend.room.holding() as hold:
-            body = await large_json(request, backend.limits.max_json_bytes, hold)
+        with backend.body_budget.reserve(0) as reservation:
+            body = await large_json(request, backend.limits.max_json_bytes, reservation)
             message = await asyncio.to_thread(self._parsed, request, body)
             del body  # The call may be long.
             return await self.reply(await backend.call(self.rpc, message, secret))

@@ -17,7 +17,7 @@ from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
-from pictrait.gateway.holding import Hold
+from pictrait.runtime.admission import Reservation
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_UPLOADED_FILES
 
@@ -57,20 +57,22 @@ class Photo(_WithFiles):
     async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
         await admit(backend, secret, self.role)
         max_bytes = backend.settings.max_image_bytes + SMALL_BYTES
-        with backend.room.holding() as hold:
-            photos = [photo async for photo in self.photos(request, backend, max_bytes, hold)]
+        with backend.body_budget.reserve(0) as reservation:
+            photos = [photo async for photo in self.photos(request, backend, max_bytes, reservation)]
             if len(photos) != 1:
                 raise InvalidInputError(f"This call takes one photo, not {len(photos)}. /docs has the call for many.")
             return await self.reply(await backend.call(self.rpc, photos[0], secret))
 
-    async def photos(self, request: Request, backend: Backend, max_bytes: int, hold: Hold) -> AsyncIterator[Message]:
+    async def photos(
+        self, request: Request, backend: Backend, max_bytes: int, reservation: Reservation
+    ) -> AsyncIterator[Message]:
         query = {name: value for name, value in request.query_params.items() if name != "name"}
         options = checked(lambda: self._others.validate_python(query), "query")
         limit, image = backend.settings.max_image_bytes, bytearray()
         async for piece in pieces_of(request, max_raw_bytes=limit, max_bytes=max_bytes, max_files=_MAX_PHOTOS):
             # One byte past the limit is enough for the service to refuse this photo by name and go on to the next.
             image += piece.chunk[: limit + 1 - len(image)]
-            hold(len(image))
+            reservation.grow_to(len(image))
             if piece.last:
                 photo = self.rpc.request_class(image=bytes(image), name=piece.name, **options)
                 image.clear()
@@ -94,8 +96,8 @@ class Photos(Photo):
 
     async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
         await admit(backend, secret, self.role)
-        with backend.room.holding() as hold:
-            photos = self.photos(request, backend, backend.limits.max_upload_bytes, hold)
+        with backend.body_budget.reserve(0) as reservation:
+            photos = self.photos(request, backend, backend.limits.max_upload_bytes, reservation)
             replies = backend.stream(self.rpc, photos, secret)
             results = [await asyncio.to_thread(json_of, reply) async for reply in replies]
         return json_response(b'{"results":[%b]}' % b",".join(results))
