@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from pictrait.api.quiz.v1.content_pb2 import Form, FormOption, FormQuestion
 from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Scorer
 from pictrait.scoring.stored import scorer_message
@@ -26,7 +27,9 @@ def quizzes(draw, kinds=KINDS):
         dimensions, strength = draw(st.integers(1, 4)), draw(st.sampled_from([0, 0.3, 1, 5]))
         offsets, loadings = 2 * rng.normal(size=starts[-1]), strength * rng.normal(size=(starts[-1], dimensions))
         weights = rng.normal(size=(dimensions, traits))
-        model = TasteScorer(rng.normal(size=traits), weights, starts, offsets, loadings, pick_one)
+        model = TasteScorer(
+            rng.normal(size=traits), weights, starts, offsets, loadings, PICK_ONE if pick_one else LIKE_ANY
+        )
     order = None
     if kind == "adaptive":
         length = draw(st.integers(1, len(sizes)))

@@ -12,6 +12,7 @@ from scipy.stats import percentileofscore
 
 from pictrait.api.quiz.v1.content_pb2 import Form
 from pictrait.scoring.adaptive import FINISHED
+from pictrait.scoring.formats import PICK_ONE
 from pictrait.scoring.score_line import percentiles
 from pictrait.scoring.scorer import as_asked
 from pictrait.scoring.stored import rules_of, scorer_of
@@ -49,18 +50,26 @@ def test_the_posterior_is_the_laplace_approximation_at_the_mode_that_scipy_finds
     def surprise(taste):
         appeal, total = model.offsets + model.loadings @ taste, taste @ taste / 2
         for rows, chosen in blocks(model, answers):
-            one = chosen @ log_softmax(appeal[rows]) if model.pick_one else log_expit((2 * chosen - 1) * appeal[rows])
+            one = (
+                chosen @ log_softmax(appeal[rows])
+                if model.format == PICK_ONE
+                else log_expit((2 * chosen - 1) * appeal[rows])
+            )
             total -= np.sum(one)
         return total
 
     mode, curvature = minimize(surprise, np.zeros(dimensions), tol=1e-7).x, np.eye(dimensions)
     for rows, _ in blocks(model, answers):
-        chance = (softmax if model.pick_one else expit)(model.offsets[rows] + model.loadings[rows] @ mode)
-        spread = np.diag(chance) - np.outer(chance, chance) if model.pick_one else np.diag(chance * (1 - chance))
+        chance = (softmax if model.format == PICK_ONE else expit)(model.offsets[rows] + model.loadings[rows] @ mode)
+        spread = (
+            np.diag(chance) - np.outer(chance, chance) if model.format == PICK_ONE else np.diag(chance * (1 - chance))
+        )
         curvature += model.loadings[rows].T @ spread @ model.loadings[rows]
     posterior = model.posterior(scorer.responses([answers]))
     assert_allclose(posterior.covariance[0], np.linalg.inv(curvature), atol=1e-3)
-    if model.pick_one:  # The mean of like-any is corrected for skew, which test_taste.py compares with an integral.
+    if (
+        model.format == PICK_ONE
+    ):  # The mean of like-any is corrected for skew, which test_taste.py compares with an integral.
         assert_allclose(posterior.mean[0], mode, atol=1e-3)
 
 

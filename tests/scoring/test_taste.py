@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy.special import log_expit, log_softmax, softmax
 
+from pictrait.scoring.formats import PICK_ONE
 from pictrait.scoring.forms import responses_of
 from tests.scoring.samples import STARTS, taste_model
 
@@ -17,7 +18,9 @@ def integrated(model, answers):
     for question, (option,) in answers:
         block = appeal[:, slice(*list(pairwise(STARTS))[question])]
         signs = np.where(np.arange(block.shape[1]) == option, 1, -1)
-        log_density += log_softmax(block, axis=1)[:, option] if model.pick_one else log_expit(signs * block).sum(axis=1)
+        log_density += (
+            log_softmax(block, axis=1)[:, option] if model.format == PICK_ONE else log_expit(signs * block).sum(axis=1)
+        )
     weights = softmax(log_density)
     return weights @ GRID, np.cov(GRID.T, aweights=weights, ddof=0)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import picture_format_named
 from pictrait.scoring.scorer import as_asked
 from pictrait.trainer.validation.algorithms.stand_ins import Ratings
 
@@ -14,8 +14,10 @@ def scores_on(form, simulation):
     shown = np.concatenate(questions)
     ratings = simulation.ratings(shown)
     person, column = np.indices(ratings.shape).reshape(2, -1)
-    like_from = (form.scorer.like_from or LIKE_FROM) if form.format == LIKE_ANY else None
-    answers = Ratings(person, shown[column], ratings.ravel().astype(float), len(ratings)).answer(questions, like_from)
+    like_from = form.scorer.like_from or LIKE_FROM
+    answers = Ratings(person, shown[column], ratings.ravel().astype(float), len(ratings)).answer(
+        questions, picture_format_named(form.format), like_from
+    )
     return form.scorer.score_responses(*as_asked(form.scorer.model, form.scorer.order, answers, [form.length]))
 
 

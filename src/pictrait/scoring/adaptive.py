@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.forms import Answer, FixedForm, Question, Responses, responses_of
-from pictrait.scoring.taste import Floats, Posterior, TasteScorer
+from pictrait.scoring.items import Floats
+from pictrait.scoring.taste import Posterior, TasteScorer
 
 FINISHED = -1
 
@@ -42,7 +43,7 @@ class AdaptiveOrder:
         for batch in scorer.batches(len(turns)):
             people = np.arange(len(turns))[batch]
             for turn in range(self.length):
-                so_far = responses.of(people).only(turns[people][:, scorer.question_of] < turn)
+                so_far = responses.of(people).only(turns[people][:, scorer.items.question_of] < turn)
                 questions = self.next_questions(scorer, so_far, possible[people])
                 people, questions = people[questions != FINISHED], questions[questions != FINISHED]
                 if not len(people):
@@ -77,12 +78,14 @@ class AdaptiveForm(FixedForm):
 
 
 def _gains(scorer: TasteScorer, posterior: Posterior) -> Floats:
-    """The drop in the traits' variance that each question promises, as the sum of its options' own."""
+    """The drop in the traits' variance that each question promises, as the sum of its options' own.
+
+    An option that adds a d d' to the precision takes a |weights' C d|^2 / (1 + a d' C d) off that variance, where C is
+    the posterior covariance. This is the Sherman-Morrison formula.
+    """
     chances = scorer.chances(posterior.mean, np.ones((1, len(scorer.offsets)), np.bool_))
-    if scorer.pick_one:
-        loadings, information = scorer.loadings - scorer.expected_loadings(chances)[:, scorer.question_of], chances
-    else:
-        loadings, information = scorer.loadings[None], chances * (1 - chances)
-    spread = loadings @ posterior.covariance
-    told = ((spread @ scorer.weights) ** 2).sum(axis=2)
-    return scorer.by_question(information * told / (1 + information * (spread * loadings).sum(axis=2)))
+    amounts, directions = scorer.format.information_terms(scorer.items, chances)
+    spread = directions @ posterior.covariance
+    with_traits = ((spread @ scorer.weights) ** 2).sum(axis=2)
+    variances = (spread * directions).sum(axis=2)
+    return scorer.items.sum_by_question(amounts * with_traits / (1 + amounts * variances))

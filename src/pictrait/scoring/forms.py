@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.runtime.errors import InvalidInputError, NotFoundError, PreconditionError
+from pictrait.scoring.formats import format_named
 
 PICK_ONE, LIKE_ANY, TEXT = FORMATS = ("pick-one", "like-any", "text")
 
@@ -27,8 +28,7 @@ class Question:
                 raise InvalidInputError(f'"{option_id[:80]}" is not an option of question "{self.id}".')
         if len(set(option_ids)) < len(option_ids):
             raise InvalidInputError(f'The answer to question "{self.id}" names an option twice.')
-        if self.format != LIKE_ANY and len(option_ids) != 1:
-            raise InvalidInputError(f'Question "{self.id}" takes exactly one option, not {len(option_ids)}.')
+        format_named(self.format).check_answer(self.id, len(option_ids))
         return tuple(sorted(map(self.options.index, option_ids)))
 
 

@@ -8,8 +8,9 @@ import numpy as np
 from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.forms import Answer, Responses, responses_of
+from pictrait.scoring.items import Floats
 from pictrait.scoring.score_line import ScoreLine, percentiles
-from pictrait.scoring.taste import Floats, TasteScorer
+from pictrait.scoring.taste import TasteScorer
 
 Model = AdditiveScorer | TasteScorer
 

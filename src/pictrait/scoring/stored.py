@@ -9,7 +9,8 @@ from pictrait.api.quiz.v1 import scorer_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.adaptive import AdaptiveForm, AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.forms import LIKE_ANY, PICK_ONE, FixedForm, Question
+from pictrait.scoring.formats import PICTURE_FORMATS, picture_format_named
+from pictrait.scoring.forms import FixedForm, Question
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
 from pictrait.scoring.taste import TasteScorer
@@ -36,7 +37,7 @@ def scorer_of(form: content_pb2.Form) -> Scorer | None:
     order = AdaptiveOrder(stored.adaptive.length, stored.adaptive.precision, stored.adaptive.pinned)
     return Scorer(
         _model(form),
-        [_calibration(trait.calibration) for trait in stored.traits],
+        [_score_line(trait.calibration) for trait in stored.traits],
         [trait.validated for trait in stored.traits],
         order if stored.HasField("adaptive") else None,
         stored.like_from if stored.HasField("like_from") else None,
@@ -74,10 +75,10 @@ def _model(form: content_pb2.Form) -> Model:
     if not stored.HasField("taste"):
         return AdditiveScorer(intercepts, weights, starts)
     offsets, loadings = np.array(stored.taste.offsets), np.reshape(stored.taste.loadings, (starts[-1], -1))
-    return TasteScorer(intercepts, weights, starts, offsets, loadings, form.questions[0].format == PICK_ONE)
+    return TasteScorer(intercepts, weights, starts, offsets, loadings, picture_format_named(form.questions[0].format))
 
 
-def _calibration(line: pb.Calibration) -> ScoreLine:
+def _score_line(line: pb.Calibration) -> ScoreLine:
     bounds = line.error_low, line.error_high
     return ScoreLine(line.intercept, line.slope, *bounds, np.array(line.norms), line.sd, line.explained)
 
@@ -113,8 +114,9 @@ def _taste_fault(form: content_pb2.Form, options: int) -> str | None:
     stored, order = form.scorer, form.scorer.adaptive
     if not stored.HasField("taste"):
         return "adaptive order needs a taste model" if stored.HasField("adaptive") else None
-    if {question.format for question in form.questions} not in ({PICK_ONE}, {LIKE_ANY}):
-        return f"a taste model needs every question to be {PICK_ONE}, or every one {LIKE_ANY}"
+    names = [one.name for one in PICTURE_FORMATS]
+    if not any(all(question.format == name for question in form.questions) for name in names):
+        return f"a taste model needs every question to be {', or every one '.join(names)}"
     dimensions, over = divmod(len(stored.taste.loadings), options)
     if len(stored.taste.offsets) != options or over or not 1 <= dimensions <= MAX_TASTE_DIMENSIONS:
         return f"each of the {options} options needs an offset and the same 1 to {MAX_TASTE_DIMENSIONS} loadings"

@@ -4,18 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.forms import Responses
+from pictrait.scoring.items import Flags, Floats, ItemBank
 
-Floats = NDArray[np.float64]
-
-_MOST_STEPS, _SETTLED = 50, 1e-4
+_MAX_STEPS = 50
+# Newton's method stops when a step moves no appeal by more than this.
+_TOLERANCE = 1e-4
 _CELLS_AT_ONCE = 2_000_000
-
-
-def logistic(appeal: Floats) -> Floats:
-    return 0.5 + 0.5 * np.tanh(appeal / 2)
 
 
 @dataclass(frozen=True)
@@ -31,7 +28,7 @@ class TasteScorer:
     """Taste z is standard normal, an option's appeal is offset + loadings . z, and a trait is intercept + z . weights.
 
     intercepts: (n_traits,). weights: (k, n_traits). option_starts: (n_questions + 1,).
-    offsets: (n_options,). loadings: (n_options, k). pick_one: a softmax in each question, else a yes or no to each.
+    offsets: (n_options,). loadings: (n_options, k). format: that of every question, which gives the likelihood.
     """
 
     intercepts: Floats
@@ -39,7 +36,11 @@ class TasteScorer:
     option_starts: tuple[int, ...]
     offsets: Floats
     loadings: Floats
-    pick_one: bool
+    format: PictureFormat
+
+    @cached_property
+    def items(self) -> ItemBank:
+        return ItemBank(self.option_starts, self.offsets, self.loadings)
 
     def measure(self, responses: Responses) -> tuple[Floats, Floats]:
         """Raw scores, and the share of their prior variance that the answers removed. Both are (n_people, n_traits)."""
@@ -58,63 +59,30 @@ class TasteScorer:
         return [slice(start, start + size) for start in range(0, n_people, size)]
 
     def posterior(self, responses: Responses) -> Posterior:
-        """By Newton's method. Each person stops by themselves, so a score does not depend on who else is scored."""
-        k = self.loadings.shape[1]
-        mean, precision = np.zeros((len(responses.seen), k)), np.empty((len(responses.seen), k, k))
-        moving = np.arange(len(mean))
-        for _ in range(_MOST_STEPS):
-            chances = self.chances(mean[moving], responses.seen[moving])
-            gradient = (responses.chosen[moving] - chances) @ self.loadings - mean[moving]
-            precision[moving] = curvature = self.information(chances) + np.eye(k)
+        """Find the mode by Newton's method, with the step (information + I)^-1 (gradient - z).
+
+        Each person stops by themselves, so a score does not depend on who else is scored.
+        """
+        n_people, k = len(responses.seen), self.loadings.shape[1]
+        mode = np.zeros((n_people, k))
+        precision = np.empty((n_people, k, k))
+        moving = np.arange(n_people)
+        for _ in range(_MAX_STEPS):
+            seen = responses.seen[moving]
+            chances = self.chances(mode[moving], seen)
+            gradient = self.format.gradient(self.items, chances, responses.chosen[moving]) - mode[moving]
+            curvature = self.format.information(self.items, chances) + np.eye(k)
+            precision[moving] = curvature
             step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
             # Shortened by how far it moves any appeal, a step cannot overshoot on a logistic curve.
-            reach = np.maximum(np.abs(step @ self.loadings.T * responses.seen[moving]).max(axis=1), 1e-12)
-            mean[moving] += step * (np.log1p(reach) / reach)[:, None]
-            moving = moving[reach > _SETTLED]
+            reach = np.maximum(np.abs(step @ self.loadings.T * seen).max(axis=1), 1e-12)
+            mode[moving] += step * (np.log1p(reach) / reach)[:, None]
+            moving = moving[reach > _TOLERANCE]
             if not len(moving):
                 break
-        covariance = np.linalg.inv(precision)
-        if not self.pick_one:
-            # After few taps the posterior is skewed, and its mode lies nearer to 0 than its mean does.
-            chances, variances = self.chances(mean, responses.seen), covariance.reshape(len(mean), -1) @ self._squares.T
-            skew = (chances * (1 - chances) * (chances - 0.5) * variances) @ self.loadings
-            mean += (covariance @ skew[:, :, None])[:, :, 0]
-        return Posterior(mean, np.asarray(covariance, np.float64))
+        covariance = np.asarray(np.linalg.inv(precision), np.float64)
+        return Posterior(self.format.posterior_mean(self.items, mode, covariance, responses.seen), covariance)
 
-    def chances(self, taste: Floats, seen: NDArray[np.bool_]) -> Floats:
+    def chances(self, taste: Floats, seen: Flags) -> Floats:
         """Of choosing each option, (n_people, n_options); 0 for one that is not seen."""
-        appeal = self.offsets + taste @ self.loadings.T
-        if not self.pick_one:
-            return logistic(appeal) * seen
-        odds = np.exp(np.clip(appeal, -300, 300)) * seen
-        return np.asarray(odds / np.maximum(self.by_question(odds)[:, self.question_of], 1e-300))
-
-    def by_question(self, values: Floats) -> Floats:
-        """Sums over each question's options, which lie along axis 1."""
-        return np.add.reduceat(values, self.option_starts[:-1], axis=1)
-
-    def expected_loadings(self, chances: Floats) -> Floats:
-        """Of the option that is picked in each question, (n_people, n_questions, k)."""
-        return (chances @ self._blocks).reshape(len(chances), -1, self.loadings.shape[1])
-
-    @cached_property
-    def question_of(self) -> NDArray[np.intp]:
-        return np.repeat(np.arange(len(self.option_starts) - 1), np.diff(self.option_starts))
-
-    @cached_property
-    def _blocks(self) -> Floats:
-        blocks = np.zeros((len(self.offsets), len(self.option_starts) - 1, self.loadings.shape[1]))
-        blocks[np.arange(len(blocks)), self.question_of] = self.loadings
-        return blocks.reshape(len(blocks), -1)
-
-    @cached_property
-    def _squares(self) -> Floats:
-        return (self.loadings[:, :, None] * self.loadings[:, None]).reshape(len(self.loadings), -1)
-
-    def information(self, chances: Floats) -> Floats:
-        """Fisher's, about taste: (n_people, k, k)."""
-        shape = (len(chances), self.loadings.shape[1], self.loadings.shape[1])
-        if not self.pick_one:
-            return ((chances * (1 - chances)) @ self._squares).reshape(shape)
-        expected = self.expected_loadings(chances)
-        return (chances @ self._squares).reshape(shape) - expected.transpose(0, 2, 1) @ expected
+        return self.format.chances(self.items, taste, seen)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from pictrait.runtime.errors import InvalidInputError
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.trainer.methods.preparation.preferences import like_threshold
 from pictrait.trainer.validation.algorithms.stand_ins import Ratings
 from pictrait.trainer.validation.replay import replay_form, scale_notes
@@ -10,7 +11,9 @@ from tests.scoring.samples import STARTS, stored_form
 
 def replay(questions, rows, n_people, seed=0):
     person, image, rating = np.array(rows).T
-    return Ratings(person, image, rating.astype(float), n_people).answer(questions, None, seed).chosen.astype(int)
+    return (
+        Ratings(person, image, rating.astype(float), n_people).answer(questions, PICK_ONE, 0, seed).chosen.astype(int)
+    )
 
 
 def test_people_pick_their_highest_rated_option_where_they_rated_at_least_two():
@@ -19,7 +22,7 @@ def test_people_pick_their_highest_rated_option_where_they_rated_at_least_two():
 
 
 def test_people_tap_what_they_rated_highly_and_do_not_see_what_they_did_not_rate():
-    responses = Ratings(np.array([0, 0]), np.array([4, 2]), np.array([5.0, 4.0]), 1).answer([[2, 3, 4]], 4.5)
+    responses = Ratings(np.array([0, 0]), np.array([4, 2]), np.array([5.0, 4.0]), 1).answer([[2, 3, 4]], LIKE_ANY, 4.5)
     assert (responses.seen.tolist(), responses.chosen.tolist()) == ([[True, False, True]], [[False, False, True]])
 
 

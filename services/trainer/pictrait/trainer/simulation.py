@@ -14,7 +14,7 @@ from scipy.special import ndtri
 from scipy.stats import rankdata
 
 from pictrait.runtime.errors import InvalidInputError, PreconditionError, TooLargeError
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.study import Pool, Study
 
 

@@ -7,8 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pictrait.scoring.formats import picture_format_named
+from pictrait.scoring.formats.base import PictureFormat
+
 Asked = tuple[str, tuple[int, ...]]
-"""A question's format, pick-one or like-any, and its pictures of the pool."""
+"""The name of a question's format, and its pictures of the pool."""
 
 
 @dataclass(frozen=True)
@@ -30,9 +33,9 @@ class Choices:
             marks=np.concatenate([self.marks, other.marks]),
         )
 
-    def in_format(self, question_format: str) -> NDArray[np.bool_]:
+    def in_format(self, question_format: PictureFormat) -> NDArray[np.bool_]:
         """(n_answers,), which have that format."""
-        return np.array([one == question_format for one, _ in self.asked], bool)[self.question]
+        return np.array([picture_format_named(name) == question_format for name, _ in self.asked], bool)[self.question]
 
     def views(self, n_pictures: int) -> NDArray[np.int64]:
         """How often each picture was shown."""

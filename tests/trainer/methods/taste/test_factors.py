@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit
 from sklearn.linear_model import BayesianRidge
 
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.taste import blocks
 from pictrait.trainer.methods.taste.factors import fit_factors
@@ -38,7 +39,9 @@ def study_of(kind):
 
 @pytest.mark.parametrize("kind", ["ratings", "like-any", "pick-one"])
 def test_planted_loadings_are_recovered_and_never_overstated(kind):
-    factors = fit_factors(PreferenceTables(study_of(kind)), BASIS, np.ones(400, bool), for_likes=kind != "pick-one")
+    factors = fit_factors(
+        PreferenceTables(study_of(kind)), BASIS, np.ones(400, bool), PICK_ONE if kind == "pick-one" else LIKE_ANY
+    )
     # Loadings are known only up to a rotation, and their products are not.
     centered = [loadings - loadings.mean(axis=0) for loadings in (factors.loadings, LOADINGS)]
     found, true = ((loadings @ loadings.T)[np.triu_indices(100, 1)] for loadings in centered)
@@ -50,10 +53,10 @@ def test_planted_loadings_are_recovered_and_never_overstated(kind):
 @pytest.mark.parametrize(("kind", "dense_share"), [("ratings", 0), ("like-any", 1), ("pick-one", 0), ("pick-one", 1)])
 def test_the_fit_does_not_depend_on_how_people_are_cut_into_blocks(kind, dense_share, monkeypatch):
     preferences, people = PreferenceTables(study_of(kind)), np.arange(400) % 5 > 0
-    whole = fit_factors(preferences, BASIS, people, for_likes=True)
+    whole = fit_factors(preferences, BASIS, people, LIKE_ANY)
     monkeypatch.setattr(blocks, "_ROWS_A_BLOCK", 3000)
     monkeypatch.setattr(blocks, "_DENSE_SHARE", dense_share)
-    cut = fit_factors(preferences, BASIS, people, for_likes=True)
+    cut = fit_factors(preferences, BASIS, people, LIKE_ANY)
     np.testing.assert_allclose(*(one.offsets + one.tastes @ one.loadings.T for one in (cut, whole)), atol=1e-3)
 
 

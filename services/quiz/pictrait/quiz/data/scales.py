@@ -9,8 +9,8 @@ from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.questions import Numbers
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
 from pictrait.scoring.forms import TEXT
+from pictrait.scoring.items import Floats
 from pictrait.scoring.scales import ScaleKey
-from pictrait.scoring.taste import Floats
 
 
 class ScaleColumns:

@@ -6,7 +6,7 @@ import numpy as np
 
 from pictrait.quiz.data.batch import Batch, Flags
 from pictrait.scoring.forms import Responses
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 
 PARTS = ("score", "standard_error", "low", "high", "percentile", "raw")
 

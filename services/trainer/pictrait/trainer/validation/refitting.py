@@ -6,8 +6,8 @@ import numpy as np
 
 from pictrait.api.quiz.v1 import content_pb2, report_pb2, scorer_pb2
 from pictrait.runtime.errors import PreconditionError
+from pictrait.scoring.items import Floats
 from pictrait.scoring.stored import scorer_message, scorer_of
-from pictrait.scoring.taste import Floats
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.validation.algorithms.crossvalidation import assign_folds
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line

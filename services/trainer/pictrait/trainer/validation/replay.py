@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pictrait.api.quiz.v1 import content_pb2
 from pictrait.runtime.errors import InvalidInputError, PreconditionError
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import picture_format_named
 from pictrait.scoring.scorer import Scorer, Scores, as_asked
 from pictrait.scoring.stored import scorer_of
 from pictrait.trainer.methods.preparation.preferences import like_threshold
@@ -35,12 +35,12 @@ def replay_form(
     scorer = scorer_of(form)
     if scorer is None:
         raise PreconditionError("This version only collects answers, so there is nothing to score.")
-    like_from = None
-    if form.questions[0].format == LIKE_ANY:
+    question_format = picture_format_named(form.questions[0].format)
+    if not question_format.is_comparison:
         _check_scale(scorer, person, rating)
-        like_from = like_threshold(rating) if scorer.like_from is None else scorer.like_from
-    ratings = Ratings(person, image, rating, n_people)
-    (responses,) = as_asked(scorer.model, scorer.order, ratings.answer(pictures, like_from), [len(pictures)])
+    like_from = like_threshold(rating) if scorer.like_from is None else scorer.like_from
+    answers = Ratings(person, image, rating, n_people).answer(pictures, question_format, like_from)
+    (responses,) = as_asked(scorer.model, scorer.order, answers, [len(pictures)])
     answered = np.logical_or.reduceat(responses.seen, scorer.model.option_starts[:-1], axis=1).sum(axis=1)
     return scorer.score_responses(responses), answered
 
@@ -61,7 +61,7 @@ def _check_scale(scorer: Scorer, person: NDArray[np.integer], rating: NDArray[np
 
 def scale_notes(form: content_pb2.Form, person: NDArray[np.integer], rating: NDArray[np.floating]) -> list[str]:
     """For ratings that may be on a shorter scale than the study's. Picking one picture is the same on any scale."""
-    if form.questions[0].format != LIKE_ANY or not form.scorer.rating_range:
+    if not form.scorer.rating_range or picture_format_named(form.questions[0].format).is_comparison:
         return []
     (low, high), least, greatest = form.scorer.rating_range, rating.min(), rating.max()
     if max(least - low, high - greatest) < _NEAR_END * (high - low) or len(np.unique(person)) < _MANY_PEOPLE:

@@ -35,7 +35,7 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
         return BuiltQuiz(
             forms=forms,
             method=settings.method,
-            format=settings.format_for(study),
+            format=settings.format_for(study).name,
             evidence=exam.evidence,
             notes=build_notes(study, settings, forms, exam),
             folds=FOLDS,
@@ -75,7 +75,7 @@ def _deliver(
     )
     return BuiltForm(
         form_id,
-        settings.format_for(study),
+        settings.format_for(study).name,
         questions,
         scorer,
         [result.validity for result in results],

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.additive import AdditiveScorer
+from pictrait.scoring.items import Floats
 from pictrait.scoring.scorer import Scorer
-from pictrait.scoring.taste import Floats
 from pictrait.trainer.builds.algorithms.built_quiz import BuiltQuestion, Explanation
 from pictrait.trainer.study import Pool, Study, plain
 
@@ -45,13 +45,12 @@ def _option_weights(scorer: Scorer) -> Floats:
     model = scorer.model
     if isinstance(model, AdditiveScorer):
         return model.weights
-    asked = model.question_of[None] < (scorer.order.length if scorer.order else len(model.option_starts))
+    asked = model.items.question_of[None] < (scorer.order.length if scorer.order else len(model.option_starts))
     typical = np.zeros((1, len(model.weights)))
-    covariance = np.linalg.inv(model.information(model.chances(typical, asked))[0] + np.eye(len(model.weights)))
-    loadings = model.loadings
-    if model.pick_one:
-        loadings = loadings - model.expected_loadings(model.chances(typical, np.ones_like(asked)))[0, model.question_of]
-    return np.asarray(loadings @ covariance @ model.weights)
+    information = model.format.information(model.items, model.chances(typical, asked))[0]
+    covariance = np.linalg.inv(information + np.eye(len(model.weights)))
+    _, directions = model.format.information_terms(model.items, model.chances(typical, np.ones_like(asked)))
+    return np.asarray(directions[0] @ covariance @ model.weights)
 
 
 class _Wording:

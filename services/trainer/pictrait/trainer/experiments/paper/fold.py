@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from pictrait.runtime.progress import Progress, no_progress
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.paper.accuracy import fold_sums, from_training_mean
 from pictrait.trainer.experiments.paper.grid_lasso import grid_lasso
 from pictrait.trainer.experiments.paper.lasso import lasso_scores

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.paper.counting_grid import CountingGrid
 from pictrait.trainer.experiments.paper.lasso import lasso_scores
 from pictrait.trainer.experiments.paper.scaling import moments, standardized, trait_groups

@@ -8,7 +8,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pictrait.runtime.progress import Progress, no_progress
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.paper.accuracy import FOLDS, Accuracy, measure
 from pictrait.trainer.experiments.paper.fold import (
     LEAF_SWEEP,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 
 MIN_TRAINING_PEOPLE = 10
 _ROUNDING = 1e-9

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.vgbdt.boosting import Booster, Tree, TreeShape
 from pictrait.trainer.methods.vgbdt.method import SHRINKAGE
 from pictrait.trainer.methods.vgbdt.views import Picks, Views

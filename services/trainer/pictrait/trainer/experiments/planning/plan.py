@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.progress import Progress, no_progress, part_of
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.planning.power import POWER, Estimate, PowerCurve, people_to_detect
 from pictrait.trainer.experiments.planning.trials import FORMAT_OF, OPTIONS, TRAITS, Population, Trial
 from pictrait.trainer.parallel import run_each
@@ -93,7 +93,7 @@ def _best_reach(population: Population, collection: str, seeds: Iterator[int], p
     seed = next(seeds)
     trials = [Trial(collection, REFERENCE_PEOPLE, length, np.ones(TRAITS), seed) for length in LENGTHS]
     return dict(
-        run_each(population.reach, trials, progress, f"Measuring what a {FORMAT_OF[collection]} quiz can reach")
+        run_each(population.reach, trials, progress, f"Measuring what a {FORMAT_OF[collection].name} quiz can reach")
     )
 
 
@@ -133,7 +133,9 @@ class _Search:
         curve = self._curve()
         needs = [self._need(curve, *case) for case in product(self.effects, self._kept)]
         studies = len(self._information)
-        return CollectionPlan(self._collection, FORMAT_OF[self._collection], enough, self._greatest, studies, needs)
+        return CollectionPlan(
+            self._collection, FORMAT_OF[self._collection].name, enough, self._greatest, studies, needs
+        )
 
     def _trial(self, information: float) -> Trial:
         """A study that would be too large or too small gets its information from another effect."""

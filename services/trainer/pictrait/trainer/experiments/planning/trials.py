@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pictrait.runtime.progress import Progress
-from pictrait.scoring.forms import LIKE_ANY, PICK_ONE, Responses
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
+from pictrait.scoring.forms import Responses
+from pictrait.scoring.items import Floats
 from pictrait.trainer.collecting.algorithms.coverage import cover
 from pictrait.trainer.collecting.algorithms.sizing import DEFAULT_MINUTES, picture_questions
 from pictrait.trainer.methods.drafting import Draft, draft_quiz
@@ -21,12 +22,14 @@ from pictrait.trainer.validation.algorithms.examination import cross_validation_
 from pictrait.trainer.validation.algorithms.statistics import correlations
 
 FAVORITES = "favorites"
-FORMAT_OF = {FAVORITES: PICK_ONE, LIKE_ANY: LIKE_ANY}
+FORMAT_OF = {FAVORITES: PICK_ONE, LIKE_ANY.name: LIKE_ANY}
 """The ways to collect a study, and the format of the quiz that each leads to."""
 TRAITS = len(TRAIT_NAMES)
 OPTIONS = BuildSettings().options
 # Those of a calibration with the default settings. A pool of few pictures gives fewer.
-CALIBRATION_QUESTIONS = picture_questions(DEFAULT_MINUTES, len(BUILT_IN[DEFAULT].instrument.items), LIKE_ANY, OPTIONS)
+CALIBRATION_QUESTIONS = picture_questions(
+    DEFAULT_MINUTES, len(BUILT_IN[DEFAULT].instrument.items), LIKE_ANY.name, OPTIONS
+)
 _LEAST_LIKED_RATING = 5
 _RESPONDENTS = 2000
 
@@ -61,7 +64,7 @@ class Population:
         self._forms = cover(pool, find_concepts(pool, TASTE_QUESTIONS, OPTIONS), CALIBRATION_QUESTIONS, OPTIONS, seed)
         respondents = simulate(pool, _RESPONDENTS, 1, seed)
         self._tastes, self._ratings = respondents.tastes[:, :TRAITS], respondents.ratings()
-        self._appeal = self._ratings + np.random.default_rng(seed).random(self._ratings.shape, np.float32)
+        self._seed = seed
 
     def run(self, trial: Trial, progress: Progress) -> Outcome:
         """Builds the quiz as `build_quiz` does, but for the parts of its report that validation does not need."""
@@ -77,7 +80,7 @@ class Population:
         return form.length, self._reach(form, trial.collection)
 
     def _draft(self, trial: Trial, progress: Progress) -> Draft:
-        settings = BuildSettings(questions=trial.questions, options=OPTIONS, format=FORMAT_OF[trial.collection])
+        settings = BuildSettings(questions=trial.questions, options=OPTIONS, format=FORMAT_OF[trial.collection].name)
         return draft_quiz(self.study(trial), settings, progress)
 
     def study(self, trial: Trial) -> Study:
@@ -90,7 +93,7 @@ class Population:
 
     def _calibrate(self, simulation: Simulation) -> Choices:
         """People take the calibration's forms in turn, and tap what they like."""
-        asked = [(LIKE_ANY, tuple(question.pictures)) for form in self._forms for question in form]
+        asked = [(LIKE_ANY.name, tuple(question.pictures)) for form in self._forms for question in form]
         form_of = np.repeat(np.arange(len(self._forms)), [len(form) for form in self._forms])
         liked = simulation.ratings() >= _LEAST_LIKED_RATING
         person, question = np.array(np.nonzero(np.arange(len(liked))[:, None] % len(self._forms) == form_of), np.int32)
@@ -99,11 +102,8 @@ class Population:
         return Choices(asked, person, question, marks.astype(np.uint16))
 
     def _reach(self, form: Form, collection: str) -> Floats:
-        if collection == LIKE_ANY:
-            parts = [self._ratings[:, question.pictures] >= _LEAST_LIKED_RATING for question in form.questions]
-        else:
-            appeals = (self._appeal[:, question.pictures] for question in form.questions)
-            parts = [np.eye(appeal.shape[1], dtype=bool)[appeal.argmax(axis=1)] for appeal in appeals]
-        chosen = np.hstack(parts)
-        scores = form.scorer.measure(Responses(np.ones_like(chosen), chosen))[0]
+        ratings = np.hstack([self._ratings[:, question.pictures] for question in form.questions]).astype(np.float64)
+        rng = np.random.default_rng(self._seed)
+        answers = FORMAT_OF[collection].replay(ratings, form.scorer.option_starts, _LEAST_LIKED_RATING, rng)
+        scores, _ = form.scorer.measure(Responses(*answers))
         return correlations(scores, self._tastes)

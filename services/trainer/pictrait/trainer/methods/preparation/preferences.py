@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.forms import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats.base import PictureFormat
 from pictrait.trainer.study import Choices, Study
 
 
@@ -76,12 +77,12 @@ class PreferenceTables:
         return joined if first.all() else joined.rows(first)
 
 
-def _answers(choices: Choices, kind: str) -> PreferenceRows:
+def _answers(choices: Choices, question_format: PictureFormat) -> PreferenceRows:
     width = max((len(shown) for _, shown in choices.asked), default=0)
     padded = np.full((len(choices.asked), width), -1, np.int32)
     for row, (_, shown) in zip(padded, choices.asked, strict=True):
         row[: len(shown)] = shown
-    kept = choices.in_format(kind)
+    kept = choices.in_format(question_format)
     images, chosen = padded[choices.question[kept]], choices.marks[kept, None] >> np.arange(width, dtype=np.uint16) & 1
     real = images >= 0
     question = np.repeat(np.arange(len(images), dtype=np.int32), real.sum(axis=1))

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
-from pictrait.scoring.forms import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, picture_format_named
+from pictrait.scoring.formats.base import PictureFormat
 from pictrait.trainer.study import Study
 
 TASTE, VGBDT = METHODS = ("taste", "vgbdt")
@@ -60,12 +61,11 @@ class BuildSettings:
             raise InvalidInputError(f"The seed cannot be {self.seed}. Use 0 or more.")
         if self.method not in METHODS:
             raise InvalidInputError(f'"{self.method[:80]}" is not a method. Use {TASTE} or {VGBDT}.')
-        if self.format and self.format not in (PICK_ONE, LIKE_ANY):
-            raise InvalidInputError(f'"{self.format[:80]}" is not a format. Use {PICK_ONE} or {LIKE_ANY}.')
-        if self.method == VGBDT and (self.format == LIKE_ANY or self.adaptive or self.pinned):
+        asked_format = picture_format_named(self.format) if self.format else PICK_ONE
+        if self.method == VGBDT and (asked_format != PICK_ONE or self.adaptive or self.pinned):
             raise InvalidInputError(
-                f"The method {VGBDT} builds a fixed form of its own {PICK_ONE} questions. Use the method {TASTE} for "
-                f"{LIKE_ANY}, adaptive order or pinned questions."
+                f"The method {VGBDT} builds a fixed form of its own {PICK_ONE.name} questions. Use the method "
+                f"{TASTE} for {LIKE_ANY.name}, adaptive order or pinned questions."
             )
         if self.precision is not None and not 0 < self.precision < 1:
             raise InvalidInputError(f"The precision cannot be {self.precision:g}. Use a share between 0 and 1.")
@@ -73,9 +73,11 @@ class BuildSettings:
             raise InvalidInputError("Only an adaptive quiz can stop at a precision. Ask for adaptive order too.")
         self._check_pinned()
 
-    def format_for(self, study: Study) -> str:
+    def format_for(self, study: Study) -> PictureFormat:
+        if self.format:
+            return picture_format_named(self.format)
         has_likes = study.rating is not None or study.choices.in_format(LIKE_ANY).any()
-        return self.format or (LIKE_ANY if has_likes and self.method == TASTE else PICK_ONE)
+        return LIKE_ANY if has_likes and self.method == TASTE else PICK_ONE
 
     def questions_for(self, study: Study) -> int:
         usual = TASTE_QUESTIONS if self.method == TASTE else QUESTIONS_PER_TRAIT * len(study.trait_names)

@@ -3,7 +3,7 @@
 import numpy as np
 from numba import njit
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 
 _LANES = 16
 

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.preferences import PreferenceRows
 
 Singles = NDArray[np.float32]

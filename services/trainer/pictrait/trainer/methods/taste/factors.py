@@ -10,7 +10,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.taste.batch_inverse import invert_each
 from pictrait.trainer.methods.taste.likelihoods import Favored, Judged
@@ -37,15 +38,15 @@ class Factors:
 
 
 def fit_factors(
-    preferences: PreferenceTables, basis: NDArray[np.float32], people: NDArray[np.bool_], for_likes: bool
+    preferences: PreferenceTables, basis: NDArray[np.float32], people: NDArray[np.bool_], question_format: PictureFormat
 ) -> Factors:
-    """basis: (n_pictures, d). people: (n_people,), whose preferences to learn from. for_likes: else for picks."""
+    """basis: (n_pictures, d). people: (n_people,), whose preferences to learn from."""
     fit = _Fit(preferences, basis, people)
     for _ in range(ROUNDS):
         fit.update_pictures()
         fit.update_people()
         fit.standardize()
-    offsets = fit.loadings[:, 0] + (fit.judged.like_shifts(fit.tastes, fit.loadings) if for_likes else 0)
+    offsets = fit.loadings[:, 0] + (fit.judged.like_shifts(fit.tastes, fit.loadings) if question_format.has_taps else 0)
     return Factors(offsets, fit.loadings[:, 1:], fit.tastes[:, 1:], fit.covariances)
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.special import expit
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.preferences import PreferenceRows, PreferenceTables
 from pictrait.trainer.methods.taste.blocks import Block, BlockMatrix, Singles, in_blocks
 

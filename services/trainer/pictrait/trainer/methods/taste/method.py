@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.adaptive import AdaptiveOrder
-from pictrait.scoring.forms import PICK_ONE
 from pictrait.scoring.taste import TasteScorer
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Form, Question
@@ -31,7 +30,7 @@ class TasteMethod:
 
     def __init__(self, catalog: Catalog, settings: BuildSettings) -> None:
         self._catalog, self._settings = catalog, settings
-        self._pick_one = settings.format_for(catalog.study) == PICK_ONE
+        self._format = settings.format_for(catalog.study)
         self._basis = picture_basis(catalog.looks, catalog.study.pool.embeddings)
         self._people = catalog.study.with_preferences()
         self.everyone = self._fit(self._people)
@@ -47,7 +46,7 @@ class TasteMethod:
         weights = trait_weights(factors, catalog.study.traits[people])
         progress(0.5, "Choosing questions")
         length = min(BANK_SIZE * catalog.questions, MAX_QUESTIONS) if settings.adaptive else catalog.questions
-        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._pick_one)
+        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._format)
         pins = self._pins if np.array_equal(people, self._people) else self._fold_pins
         forms, _ = chooser.choose(catalog.supported(people), [length] * n_forms, pins)
         rng, means, sds = np.random.default_rng(settings.seed), traits.mean(axis=0), traits.std(axis=0)
@@ -68,7 +67,7 @@ class TasteMethod:
         if self._settings.adaptive:
             return False
         weights = trait_weights(factors, catalog.study.traits[self._people])
-        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._pick_one)
+        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._format)
         candidates = catalog.supported(self._people)
         alone, shared = (chooser.choose(candidates, [catalog.questions] * forms, pinned)[1] for forms in (1, 2))
         return min(shared) >= PARALLEL_SHARE * alone[0]
@@ -78,8 +77,10 @@ class TasteMethod:
 
     def _fit(self, people: NDArray[np.bool_]) -> Factors:
         preferences = self._catalog.tables
-        factors = fit_factors(preferences, self._basis, people, for_likes=not self._pick_one)
-        return factors if self._pick_one or preferences.ratings or preferences.likes else _with_tap_level(factors)
+        factors = fit_factors(preferences, self._basis, people, self._format)
+        if self._format.has_taps and not (preferences.ratings or preferences.likes):
+            return _with_tap_level(factors)
+        return factors
 
     def _scorer(
         self, factors: Factors, questions: Sequence[Question], means: NDArray[np.float64], weights: NDArray[np.float64]
@@ -87,7 +88,7 @@ class TasteMethod:
         pictures = [picture for question in questions for picture in question.pictures]
         starts = (0, *accumulate(len(question.pictures) for question in questions))
         offsets, loadings = factors.offsets[pictures], factors.loadings[pictures]
-        return TasteScorer(means, weights, starts, offsets, loadings, self._pick_one)
+        return TasteScorer(means, weights, starts, offsets, loadings, self._format)
 
 
 def _with_composed(pinned: Sequence[Sequence[int]], catalog: Catalog) -> list[Sequence[int]]:

@@ -5,29 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats, logistic
+from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, Question
 from pictrait.trainer.methods.preparation.shown_pictures import ShownPictures
 
 _SHORTLIST = 48
 _SAMPLED_TASTES = 64
-# In a pick only differences count. That is as if every option shared an unknown level with this variance.
+# In a comparison only differences count. That is as if every option shared an unknown level with this variance.
 _LEVEL_VARIANCE = 20.0
 
 
 class Chooser:
     """offsets: (n_pictures,). loadings: (n_pictures, k). weights: (k, n_traits), in the traits' SDs."""
 
-    def __init__(self, catalog: Catalog, offsets: Floats, loadings: Floats, weights: Floats, pick_one: bool) -> None:
-        self._catalog, self._pick_one = catalog, pick_one
+    def __init__(
+        self, catalog: Catalog, offsets: Floats, loadings: Floats, weights: Floats, question_format: PictureFormat
+    ) -> None:
+        self._catalog, self._format = catalog, question_format
         self._offsets, self._loadings, self._weights = offsets, loadings, weights
         half = np.random.default_rng(0).standard_normal((_SAMPLED_TASTES // 2, len(weights)))
         self._tastes = np.concatenate([half, -half])
-        # The mean slope of the logistic over everyone's tastes: little for a picture that nearly all or none like.
-        flattening = 1 / np.sqrt(1 + np.pi / 8 * (loadings**2).sum(axis=1))
-        liked = logistic(offsets * flattening)
-        self._information = np.full(len(offsets), 1 / catalog.options) if pick_one else flattening * liked * (1 - liked)
+        self._information = question_format.picture_information(offsets, loadings, catalog.options)
 
     def choose(
         self, candidates: NDArray[np.int64], lengths: Sequence[int], pinned: Sequence[Sequence[int]]
@@ -87,7 +87,7 @@ class Chooser:
     def _fill(self, covariance: Floats, lists: NDArray[np.intp], available: NDArray[np.bool_]) -> NDArray[np.intp]:
         """A question for each shortlist, (n_lists, n_options), an option at a time."""
         loadings, information, rows = self._loadings[lists], self._information[lists], np.arange(len(lists))
-        level = _LEVEL_VARIANCE if self._pick_one else 0.0
+        level = _LEVEL_VARIANCE if self._format.is_comparison else 0.0
         # Posterior covariances of each picture's appeal: with the traits, with itself, and with an option taken.
         spread = loadings @ covariance
         with_traits, variances = spread @ self._weights, (spread * loadings).sum(axis=2) + level
@@ -109,13 +109,7 @@ class Chooser:
 
     def _about_appeals(self, questions: NDArray[np.intp]) -> Floats:
         """The expected Fisher information about the options' appeals, (n_questions, n_options, n_options)."""
-        options = np.eye(questions.shape[1])
-        if not self._pick_one:
-            return np.asarray(self._information[questions, None] * options)
-        odds = np.exp(np.clip(self._offsets[questions, None] + self._loadings[questions] @ self._tastes.T, -30, 30))
-        chances = odds / odds.sum(axis=1, keepdims=True)
-        together = chances @ chances.transpose(0, 2, 1) / len(self._tastes)
-        return np.asarray(chances.mean(axis=2, keepdims=True) * options - together)
+        return self._format.question_information(self._offsets[questions], self._loadings[questions], self._tastes)
 
     def _gained(self, pictures: Sequence[int]) -> Floats:
         """What a question adds to the precision of taste."""

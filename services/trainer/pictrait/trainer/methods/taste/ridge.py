@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 
 # The variance that the inputs explain, over that which they leave.
 _SIGNAL_TO_NOISE = np.geomspace(1e-3, 1e2, 31)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.taste.factors import Factors
 from pictrait.trainer.methods.taste.ridge import Ridge
 

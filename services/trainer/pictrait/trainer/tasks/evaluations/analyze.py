@@ -10,7 +10,7 @@ from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime import clock
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.tasks.attempts import REHEARSED, same_version
 from pictrait.trainer.tasks.calibrations.answers import careless_note, known_ids

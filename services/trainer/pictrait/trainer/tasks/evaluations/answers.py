@@ -12,8 +12,8 @@ from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.items import Floats
 from pictrait.scoring.stored import rules_of, scorer_of
-from pictrait.scoring.taste import Floats
 from pictrait.trainer.questionnaires.instrument import LOWEST, Instrument
 from pictrait.trainer.questionnaires.matching import scale_for
 from pictrait.trainer.questionnaires.stored import AskedQuestionnaire

@@ -5,7 +5,7 @@ import numpy as np
 from pictrait.api.quiz.v1.content_pb2 import Form, QuizContent
 from pictrait.api.quiz.v1.report_pb2 import Correlation, FormReport, Range, TraitReport, TraitValidity
 from pictrait.api.trainer.v1.evaluation_pb2 import Evaluation
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.validation.algorithms.crossvalidation import FOLDS, assign_folds
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected, measure_validity
 from pictrait.trainer.validation.algorithms.taps import tap_figures, usual_range

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.forms import Responses
+from pictrait.scoring.items import Floats
 from pictrait.scoring.scorer import as_asked
-from pictrait.scoring.taste import Floats
 from pictrait.trainer.methods.preparation.forms import Form, Method
 from pictrait.trainer.parallel import run_each
 from pictrait.trainer.validation.algorithms.score_lines import Measured, ValidatedLine, validate_line

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 
 from pictrait.runtime.progress import Progress, part_of
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.forms import LIKE_ANY
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.drafting import Draft
 from pictrait.trainer.methods.preparation.forms import Form
 from pictrait.trainer.methods.preparation.settings import VGBDT, BuildSettings
@@ -91,7 +90,7 @@ def examine(draft: Draft, progress: Progress) -> Examination:
     by_people = _by_people(trials, deviations[0], draft.settings.seed, part_of(progress, 0.75, 1))
     answered, taps, usual = float(of_form_a(lambda trial: trial.seen)[people].mean()), None, None
     # Favorites and picks do not show how readily people tap, so any figure on taps would be invented.
-    if draft.settings.format_for(study) == LIKE_ANY and (tables.ratings or tables.likes):
+    if draft.settings.format_for(study).has_taps and (tables.ratings or tables.likes):
         taps = np.where(people, of_form_a(lambda trial: trial.tap_rate), np.nan)
         # Those who have only favorites have invented taps, and a few of the quiz's pictures give too rough a rate.
         rough = answered < WELL_ANSWERED or tables.favorites or tables.picks

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.study import Covariate, Study
 from pictrait.trainer.validation.algorithms.score_lines import ValidatedLine, norms_of
 

@@ -7,8 +7,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from pictrait.scoring.items import Floats
 from pictrait.scoring.score_line import INTERVAL_COVERAGE, ScoreLine
-from pictrait.scoring.taste import Floats
 from pictrait.trainer.validation.algorithms.statistics import TraitValidity, measure_validity
 
 NORM_QUANTILES = 201

@@ -1,13 +1,15 @@
 """How a study's people would answer a form that they never saw. No answer depends on a trait or a weight."""
 
 from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from pictrait.scoring.forms import LIKE_ANY, PICK_ONE, Responses
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.forms import Responses
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Question
 from pictrait.trainer.methods.taste.factors import Factors
@@ -20,16 +22,21 @@ class StandIns:
     factors: of everyone who has preferences, to infer with. Without them inference follows the paper.
     """
 
-    def __init__(self, catalog: Catalog, seed: int, answer_format: str = PICK_ONE, factors: Factors | None = None):
-        self._catalog, self._seed, self._like_any, self._factors = catalog, seed, answer_format == LIKE_ANY, factors
+    def __init__(
+        self, catalog: Catalog, seed: int, question_format: PictureFormat = PICK_ONE, factors: Factors | None = None
+    ):
+        self._catalog = catalog
+        self._seed = seed
+        self._format = question_format
+        self._factors = factors
         people = catalog.study.with_preferences()
-        graded, self._like_from = catalog.tables.graded(with_picks=not self._like_any)
+        graded, self._like_from = catalog.tables.graded(with_picks=question_format.is_comparison)
         self._ratings = Ratings(graded.person, graded.image, graded.value, len(people))
         self._inferred = people & (np.bincount(graded.person, minlength=len(people)) == 0)
         if factors:
-            doubt = np.random.default_rng([seed, 1]).standard_normal((*factors.tastes.shape, 1))
+            noise = np.random.default_rng([seed, 1]).standard_normal((*factors.tastes.shape, 1))
             self._tastes = np.zeros((len(people), factors.tastes.shape[1]))
-            self._tastes[people] = factors.tastes + (np.linalg.cholesky(factors.covariances) @ doubt)[:, :, 0]
+            self._tastes[people] = factors.tastes + (np.linalg.cholesky(factors.covariances) @ noise)[:, :, 0]
 
     @property
     def evidence(self) -> str:
@@ -39,10 +46,11 @@ class StandIns:
     def answer(self, questions: list[Question]) -> Responses:
         pictures = [question.pictures for question in questions]
         starts = [0, *accumulate(map(len, pictures))]
-        responses = self._ratings.answer(pictures, self._like_from if self._like_any else None, self._seed)
-        if not self._like_any and not self._catalog.tables.ratings:
+        responses = self._ratings.answer(pictures, self._format, self._like_from, self._seed)
+        if self._format.is_comparison and not self._catalog.tables.ratings:
             # Among pictures that someone passed over, nothing says which they would pick.
-            liked = np.logical_or.reduceat(self._ratings.answer(pictures, self._like_from).chosen, starts[:-1], axis=1)
+            likes = self._ratings.answer(pictures, LIKE_ANY, self._like_from).chosen
+            liked = np.logical_or.reduceat(likes, starts[:-1], axis=1)
             responses = responses.only(np.repeat(liked, np.diff(starts), axis=1))
         if self._inferred.any():
             rng, inferred = np.random.default_rng(self._seed), Responses(*np.zeros((2, *responses.seen.shape), bool))
@@ -61,10 +69,7 @@ class StandIns:
     def _draw(self, question: Question, factors: Factors, rng: np.random.Generator) -> NDArray[np.bool_]:
         """As people with the tastes that their favorites show would answer, chance included."""
         appeal = factors.offsets[question.pictures] + self._tastes @ factors.loadings[question.pictures].T
-        if self._like_any:
-            return np.asarray(appeal + rng.logistic(size=appeal.shape) > 0)
-        picked = (appeal + rng.gumbel(size=appeal.shape)).argmax(axis=1, keepdims=True)
-        return np.asarray(picked == np.arange(appeal.shape[1]))
+        return self._format.simulate(appeal, rng)
 
     def _infer(self, question: Question, rng: np.random.Generator) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """Who answers, and with which option: a favorite if one is shown, else the nearest to one favorite of theirs.
@@ -90,23 +95,14 @@ class Ratings:
         order = np.argsort(image, kind="stable")
         self._person, self._image, self._rating, self._n_people = person[order], image[order], rating[order], n_people
 
-    def answer(self, questions: Sequence[Sequence[int]], like_from: float | None, seed: int = 0) -> Responses:
-        """With `like_from`, people tap what they rated at least that. Without, they pick their highest, ties at random.
-
-        They see only the pictures that they rated. One picture alone is nothing to pick from, so it is not seen.
-        """
+    def answer(
+        self, questions: Sequence[Sequence[int]], question_format: PictureFormat, like_from: float, seed: int = 0
+    ) -> Responses:
+        """The answers that the ratings imply. questions: each one's pictures. like_from: the least liked rating."""
         pictures = np.concatenate(questions).astype(self._image.dtype)
         table = np.full((self._n_people, len(pictures)), -np.inf)
         spans = zip(self._image.searchsorted(pictures), self._image.searchsorted(pictures, "right"), strict=True)
         for column, (start, end) in enumerate(spans):
             table[self._person[start:end], column] = self._rating[start:end]
-        seen = np.isfinite(table)
-        if like_from is not None:
-            return Responses(seen, table >= like_from)
-        rng, chosen = np.random.default_rng(seed), np.zeros_like(seen)
-        for start, end in pairwise((0, *accumulate(map(len, questions)))):
-            ratings = table[:, start:end]
-            best = np.where(ratings == ratings.max(axis=1, keepdims=True), rng.random(ratings.shape), -1).argmax(axis=1)
-            seen[:, start:end] &= seen[:, start:end].sum(axis=1, keepdims=True) >= 2
-            chosen[np.arange(len(table)), start + best] = True
-        return Responses(seen, chosen & seen)
+        option_starts = (0, *accumulate(map(len, questions)))
+        return Responses(*question_format.replay(table, option_starts, like_from, np.random.default_rng(seed)))

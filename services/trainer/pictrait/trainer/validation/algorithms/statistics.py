@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import ndtri, stdtr, stdtrit
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 
 SIGNIFICANCE = 0.05
 CONFIDENCE = 0.95

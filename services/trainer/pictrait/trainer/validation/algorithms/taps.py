@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line
 from pictrait.trainer.validation.algorithms.statistics import Correlation, TraitValidity, correlation

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.taste import Floats
+from pictrait.scoring.items import Floats
 from pictrait.trainer.study import Study
 from pictrait.trainer.validation.algorithms.groups import MIN_GROUP, covariate_columns, groups_of
 from pictrait.trainer.validation.algorithms.score_lines import ValidatedLine

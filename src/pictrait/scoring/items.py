@@ -1,0 +1,63 @@
+"""The parameters of a form's options in the taste model, which item response theory calls an item bank."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+
+
+def logistic(appeal: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(appeal / 2)
+
+
+@dataclass(frozen=True)
+class ItemBank:
+    """An option's appeal to someone with the taste z is offset + loadings . z.
+
+    Options are numbered through the questions in order.
+    option_starts: (n_questions + 1,). offsets: (n_options,). loadings: (n_options, k).
+    """
+
+    option_starts: tuple[int, ...]
+    offsets: Floats
+    loadings: Floats
+
+    @cached_property
+    def question_of(self) -> NDArray[np.intp]:
+        """Each option's question."""
+        return np.repeat(np.arange(len(self.option_starts) - 1), np.diff(self.option_starts))
+
+    def appeal(self, taste: Floats) -> Floats:
+        """taste: (n_people, k). Returns (n_people, n_options)."""
+        return self.offsets + taste @ self.loadings.T
+
+    def sum_by_question(self, values: Floats) -> Floats:
+        """From (n_people, n_options) to (n_people, n_questions)."""
+        return np.add.reduceat(values, self.option_starts[:-1], axis=1)
+
+    def loadings_by_question(self, weights: Floats) -> Floats:
+        """Each question's weighted sum of loadings, (n_people, n_questions, k). weights: (n_people, n_options)."""
+        return (weights @ self._blocks).reshape(len(weights), -1, self.loadings.shape[1])
+
+    def weighted_squares(self, weights: Floats) -> Floats:
+        """W' diag(weights) W for the loadings W, (n_people, k, k). weights: (n_people, n_options)."""
+        k = self.loadings.shape[1]
+        return (weights @ self._squares).reshape(len(weights), k, k)
+
+    def appeal_variances(self, covariance: Floats) -> Floats:
+        """(n_people, n_options), if taste has this covariance, (n_people, k, k)."""
+        return covariance.reshape(len(covariance), -1) @ self._squares.T
+
+    @cached_property
+    def _blocks(self) -> Floats:
+        blocks = np.zeros((len(self.offsets), len(self.option_starts) - 1, self.loadings.shape[1]))
+        blocks[np.arange(len(blocks)), self.question_of] = self.loadings
+        return blocks.reshape(len(blocks), -1)
+
+    @cached_property
+    def _squares(self) -> Floats:
+        return (self.loadings[:, :, None] * self.loadings[:, None]).reshape(len(self.loadings), -1)
