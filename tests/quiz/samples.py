@@ -11,6 +11,8 @@ from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.runtime.files.transfer import upload
 
 BIG_FIVE = ("openness", "conscientiousness", "extraversion", "agreeableness", "neuroticism")
+# What Prolific, Qualtrics, SONA and others leave in a link that they have not filled in.
+UNFILLED_IDS = ("{{%PROLIFIC_PID%}}", "${e://Field/id}", "%SURVEY_CODE%", "[ID]", "<id>", "##id##", "undefined")
 
 
 def sample_content(

@@ -95,7 +95,11 @@ attempts = sa.Table(
     sa.Column("redirect_url", sa.String),
     # Which of the version's consent texts the respondent agreed to.
     sa.Column("wording_revision", sa.Integer, nullable=False, server_default="0"),
+    # The participant id with its case folded. Null on the later of two old attempts whose ids differ only in case.
+    sa.Column("participant_key", sa.String),
+    sa.Column("link_parameters", sa.JSON(none_as_null=True)),
     sa.UniqueConstraint("quiz", "participant_id"),
+    sa.Index("attempts_of_participant", "quiz", "participant_key", unique=True),
     sa.Index("attempts_of_quiz", "quiz", "number"),
     sa.Index("attempts_of_version", "version_id", "quiz", "finish_time"),
 )

@@ -28,6 +28,7 @@ def published_quiz(version: ServedVersion, standing: Standing) -> pb.PublishedQu
         cover=map(public_option, list(cover.values())[:_COVER_PICTURES]),
         participant_ids=settings.participant_ids,
         participant_parameter=settings.participant_parameter,
+        link_parameters=settings.link_parameters,
         closed_by=standing.closed_by,
         closed_message=notices.when_closed(settings, standing.closed_by),
         allowed_origins=settings.allowed_origins,
@@ -86,6 +87,7 @@ def attempt_copy(attempt: StoredAttempt, version: ServedVersion) -> pb.AttemptCo
         consent_time=timestamp(attempt.consent_time),
         finish_time=timestamp(attempt.finish_time),
         participant_id=attempt.participant_id,
+        link_parameters=attempt.link_parameters,
         group=attempt.norm_group,
         milliseconds=attempt.milliseconds,
     )
@@ -100,6 +102,7 @@ def _show(message: pb.Question, position: int, attempt: StoredAttempt, form: Ser
     else:
         question = form.public_questions[position]
     message.CopyFrom(question.wording)
+    message.adaptive = form.rules.is_adaptive and position not in form.rules.follow_up
     starts = form.rules.option_starts
     for option in attempt.option_order[starts[position] : starts[position + 1]]:
         message.options.add().CopyFrom(question.options[option])

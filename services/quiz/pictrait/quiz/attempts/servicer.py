@@ -11,7 +11,8 @@ from pictrait.quiz.attempts.respondent_view import attempt_copy, attempt_message
 from pictrait.quiz.attempts.store import AttemptStore
 from pictrait.quiz.attempts.stored import StoredAttempt, no_such_attempt
 from pictrait.quiz.fieldwork.admission import Arrival
-from pictrait.quiz.fieldwork.settings import allows_origin, redirect_of
+from pictrait.quiz.fieldwork.links import completion_link
+from pictrait.quiz.fieldwork.settings import allows_origin
 from pictrait.quiz.fieldwork.store import FieldworkStore, not_published
 from pictrait.quiz.quizzes.publishing import Publisher
 from pictrait.quiz.quizzes.store import QuizStore
@@ -48,7 +49,15 @@ class AttemptsServicer(AttemptsServiceServicer):
         return pb.ListPublishedQuizzesResponse(quizzes=map(self._published, names), next_page_token=token)
 
     async def StartAttempt(self, request: pb.StartAttemptRequest, context: Context) -> pb.Attempt:
-        arrival = Arrival(request.quiz, request.form, request.participant_id, request.redirect_url, request.group)
+        arrival = Arrival(
+            request.quiz,
+            request.form,
+            request.participant_id,
+            request.redirect_url,
+            request.group,
+            request.consent_id,
+            dict(request.link_parameters),
+        )
         attempt, token = await self._attempts.start(arrival, request.consent, request.request_id)
         return await self._reply(attempt, token=token)
 
@@ -106,7 +115,9 @@ class AttemptsServicer(AttemptsServiceServicer):
         # A preview is sent nowhere: a panel would take it for a participant.
         if attempt.finish_time is not None and attempt.quiz:
             settings = await asyncio.to_thread(self._fieldwork.settings, attempt.quiz)
-            redirect_url = redirect_of(settings, attempt.redirect_url, attempt.participant_id)
+            redirect_url = completion_link(
+                settings, attempt.redirect_url, attempt.participant_id, attempt.link_parameters or {}
+            )
         return attempt_message(attempt, version, minimal=minimal, token=token, redirect_url=redirect_url)
 
 

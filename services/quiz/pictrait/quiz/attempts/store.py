@@ -16,6 +16,7 @@ from pictrait.quiz.attempts.stored import (
     from_row,
     new_row,
     no_such_attempt,
+    participant_key,
 )
 from pictrait.quiz.schema import attempts, quizzes
 from pictrait.runtime.batching import Batcher
@@ -84,6 +85,13 @@ class AttemptStore:
             if erased.finish_time is not None:
                 connection.execute(_COUNT_FINISHED, {"quiz": erased.quiz, "more": -1})
         self._database.forget_deleted()
+
+    def erase_participant(self, quiz: str, participant_id: str) -> None:
+        """Erases the attempt with exactly this id, or else the one whose id differs from it only in case."""
+        try:
+            self.erase(quiz=quiz, participant_id=participant_id)
+        except NotFoundError:
+            self.erase(quiz=quiz, participant_key=participant_key(participant_id))
 
     def erase_all(
         self,

@@ -39,6 +39,7 @@ class StoredAttempt:
     norm_group: str | None = None
     redirect_url: str | None = None
     wording_revision: int = 0
+    link_parameters: dict[str, str] | None = None
 
     @property
     def is_preview(self) -> bool:
@@ -63,7 +64,14 @@ def unpacked_answers(column: bytes) -> list[Answer]:
 
 
 def new_row(attempt: StoredAttempt) -> dict[str, Any]:
-    return {name: getattr(attempt, name) for name in _FIELDS} | changing_columns(attempt)
+    row = {name: getattr(attempt, name) for name in _FIELDS} | changing_columns(attempt)
+    row["participant_key"] = attempt.participant_id and participant_key(attempt.participant_id)
+    return row
+
+
+def participant_key(participant_id: str) -> str:
+    """Ids that differ only in case are one person's."""
+    return participant_id.casefold()
 
 
 def changing_columns(attempt: StoredAttempt) -> dict[str, Any]:

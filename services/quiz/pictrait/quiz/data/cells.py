@@ -1,6 +1,6 @@
 """Parts of a CSV row that both layouts share. Text is made safe here, so rows can be put together by joining."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -21,13 +21,18 @@ def text_cell(text: str | None) -> str:
     return written([text]) if text else ""
 
 
-def attempt_cells(batch: Batch) -> list[str]:
-    """For each attempt, the columns OF_ATTEMPT. Truth is 1 or 0, which every program reads as a number."""
+def attempt_cells(batch: Batch, link_parameters: Sequence[str]) -> list[str]:
+    """For each attempt, a layout's `of_attempt`. Truth is 1 or 0, which every program reads as a number."""
     version, columns = batch.version, batch.columns
     evidence = written([version.evidence, SIMULATED_IN_EXPORTS if version.evidence == "simulated" else None])
     truths = np.column_stack([batch.is_finished, flags_of(batch)]).astype(int).astype(str).tolist()
-    rows = zip(columns["id"], columns["participant_id"], columns["form"], map(",".join, truths), strict=True)
+    links = [_link_cells(values or {}, link_parameters) for values in columns["link_parameters"]]
+    rows = zip(columns["id"], columns["participant_id"], columns["form"], map(",".join, truths), links, strict=True)
     return [
-        f"{attempt_id},{text_cell(participant_id)},{version.number},{text_cell(form)},{flags},{evidence}"
-        for attempt_id, participant_id, form, flags in rows
+        f"{attempt_id},{text_cell(participant_id)},{version.number},{text_cell(form)},{flags},{evidence}{link}"
+        for attempt_id, participant_id, form, flags, link in rows
     ]
+
+
+def _link_cells(values: Mapping[str, str], names: Sequence[str]) -> str:
+    return "".join(f",{text_cell(values.get(name))}" for name in names)

@@ -18,7 +18,7 @@ _HEADER = (
 def codebook(versions: Sequence[ServedVersion], layout: columns.Layout) -> Iterator[bytes]:
     scores = zip(layout.score_names, product(layout.traits, columns.OF_SCORE.values()), strict=True)
     rows: list[Sequence[object]] = [
-        *(("both", *column) for column in columns.OF_ATTEMPT.items()),
+        *(("both", *column) for column in layout.of_attempt.items()),
         *(("long", *column) for column in columns.OF_LONG_ROW.items()),
         *(("wide", *column) for column in columns.OF_WIDE_ROW.items()),
         *(("wide", name, f"{trait}: {meaning}") for name, (trait, meaning) in scores),

@@ -64,10 +64,15 @@ class QuestionColumns:
 class Layout:
     """Has columns for every version given. Questions share theirs only if they are the same in all that was asked.
 
+    of_attempt: the columns that begin a row in both layouts, with their meanings.
     of_version: by a version's id, the columns of its questions, through its forms in order.
     """
 
-    def __init__(self, versions: Sequence[ServedVersion]) -> None:
+    def __init__(self, versions: Sequence[ServedVersion], link_parameters: Sequence[str]) -> None:
+        self.link_parameters = link_parameters
+        self.of_attempt = OF_ATTEMPT | {
+            f"link_{name}": f"The {name} in the respondent's link. Read it as text." for name in link_parameters
+        }
         self.traits = list(dict.fromkeys(trait.name for version in versions for trait in version.content.traits))
         self.score_names = [f"{trait}_{part}" for trait in self.traits for part in OF_SCORE]
         self.scales = ScaleColumns(versions)
@@ -82,7 +87,13 @@ class Layout:
                 for form in version.forms.values()
                 for question in form.questions
             ]
-        self.wide_header = [*OF_ATTEMPT, *OF_WIDE_ROW, *self.score_names, *self.scales.meanings, *self.question_names]
+        self.wide_header = [
+            *self.of_attempt,
+            *OF_WIDE_ROW,
+            *self.score_names,
+            *self.scales.meanings,
+            *self.question_names,
+        ]
 
     def _columns(self, question: FormQuestion, first_value: int, place: str) -> QuestionColumns:
         options = tuple((one.image, one.text, *(size.sha256 for size in one.renditions)) for one in question.options)

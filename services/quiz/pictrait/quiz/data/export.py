@@ -12,7 +12,7 @@ from pictrait.runtime.errors import InvalidInputError
 
 
 def export(kind: str, versions: Sequence[ServedVersion], reader: AttemptReader) -> Iterator[bytes]:
-    layout = Layout(versions)
+    layout = Layout(versions, reader.link_parameters(versions[0].quiz))
     if kind in ("", "wide"):
         yield from wide_file(layout, reader.batches(versions, columns=len(layout.wide_header)))
     elif kind == "long":

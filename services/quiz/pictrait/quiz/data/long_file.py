@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.cells import attempt_cells, written
-from pictrait.quiz.data.columns import OF_ATTEMPT, OF_LONG_ROW, Layout
+from pictrait.quiz.data.columns import OF_LONG_ROW, Layout
 from pictrait.quiz.data.questions import questions_in
 from pictrait.quiz.quizzes.content import MAX_OPTIONS
 from pictrait.quiz.quizzes.served import ServedVersion
@@ -21,11 +21,12 @@ _PLACES = np.array([[b",%d,%d," % (place + 1, chosen) for chosen in (0, 1)] for 
 
 
 def long_file(layout: Layout, batches: Iterable[Batch]) -> Iterator[bytes]:
-    yield write_csv([*OF_ATTEMPT, *OF_LONG_ROW], [])
+    yield write_csv([*layout.of_attempt, *OF_LONG_ROW], [])
     options_of = cache(partial(_option_cells, layout))
     for batch in batches:
         shown = batch.shown
-        attempts = np.array([f"{cells},".encode() for cells in attempt_cells(batch)], object)[batch.attempt]
+        beginnings = attempt_cells(batch, layout.link_parameters)
+        attempts = np.array([f"{cells},".encode() for cells in beginnings], object)[batch.attempt]
         turns = _TURNS[np.arange(len(batch.attempt)) - batch.starts[batch.attempt]]
         times = np.array([b"%d\r\n" % time for time in batch.milliseconds.tolist()], object)
         with_a_row = np.flatnonzero(shown.is_chosen | ~batch.questions.is_text[batch.question][shown.answer])

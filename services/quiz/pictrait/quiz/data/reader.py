@@ -8,6 +8,7 @@ import sqlalchemy as sa
 
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.questions import questions_in
+from pictrait.quiz.fieldwork.store import standing
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.quiz.quizzes.version_store import VersionStore
 from pictrait.quiz.schema import attempts
@@ -20,7 +21,7 @@ _MOST_AT_ONCE = 500
 
 _COLUMNS = (
     *("version_id", "id", "form", "option_order", "answers", "milliseconds", "consent_time", "finish_time"),
-    *("fit_rating", "participant_id", "norm_group", "number"),
+    *("fit_rating", "participant_id", "norm_group", "link_parameters", "number"),
 )
 _SELECT = sa.select(*(attempts.c[name] for name in _COLUMNS))
 
@@ -34,6 +35,16 @@ class AttemptReader:
         with self._database.reading() as connection:
             rows, token = read_page(connection, _SELECT.where(attempts.c.quiz == quiz), attempts.c.number, page)
         return self._by_version(rows), token
+
+    def link_parameters(self, quiz: str) -> list[str]:
+        """The names that the quiz stores now, and then any that it stored before."""
+        column = attempts.c.link_parameters
+        stored = sa.select(column).where(attempts.c.quiz == quiz, column.is_not(None))
+        with self._database.reading() as connection:
+            current = standing(connection, quiz).settings.link_parameters
+            rows = connection.scalars(stored.execution_options(yield_per=_MOST_AT_ONCE))
+            earlier = {name for parameters in rows for name in parameters}.difference(current)
+        return [*current, *sorted(earlier)]
 
     def batches(
         self, versions: Sequence[ServedVersion], *, finished_only: bool = False, columns: int = 0

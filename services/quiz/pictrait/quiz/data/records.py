@@ -42,6 +42,8 @@ def _summaries(batch: Batch) -> list[AttemptRecord]:
             if time is not None:
                 field.seconds, field.nanos = time // SECOND, time % SECOND * 1000
         records.append(record)
+    for record, link_parameters in zip(records, batch.columns["link_parameters"], strict=True):
+        record.link_parameters.update(link_parameters or {})
     return records
 
 

@@ -38,7 +38,7 @@ def wide_file(layout: Layout, batches: Iterable[Batch]) -> Iterator[bytes]:
         means = layout.scales.means(batch)
         about = np.hstack([_details(batch), _scores(batch, layout.traits), _where(~np.isnan(means), means)])
         answers = _answers(batch, places_in(batch.version.id), len(layout.question_names))
-        rows = zip(attempt_cells(batch), about.tolist(), answers.tolist(), strict=True)
+        rows = zip(attempt_cells(batch, layout.link_parameters), about.tolist(), answers.tolist(), strict=True)
         lines = [f"{first},{','.join(map(str, then))},{','.join(last)}\r\n" for first, then, last in rows]
         yield "".join(lines).encode()
 

@@ -1,20 +1,18 @@
 """Who may start an attempt, and on which form."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 import sqlalchemy as sa
 
-from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
 from pictrait.quiz import notices
-from pictrait.quiz.attempts.stored import StoredAttempt
-from pictrait.quiz.fieldwork import store
+from pictrait.quiz.attempts.stored import StoredAttempt, participant_key
+from pictrait.quiz.fieldwork import links, store
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
 from pictrait.quiz.quizzes.wording import revision_agreed_to
+from pictrait.quiz.schema import attempts
 from pictrait.runtime import clock
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, PreconditionError
-
-_MAX_PARTICIPANT_ID_LENGTH = 128
 
 
 @dataclass(frozen=True)
@@ -27,6 +25,7 @@ class Arrival:
     redirect_url: str
     group: str
     consent_id: str = ""
+    link_parameters: Mapping[str, str] = field(default_factory=dict)
 
 
 def admit(
@@ -44,8 +43,9 @@ def admit(
     if arrival.group and arrival.group not in version.groups:
         choices = f"Choose from: {', '.join(version.groups)}" if version.groups else "Leave the group out"
         raise InvalidInputError(f'The quiz has no norms for the group "{arrival.group[:80]}". {choices}.')
-    participant_id = _participant_id(settings, arrival.participant_id.strip())
-    if participant_id and store.has_participant(connection, arrival.quiz, participant_id):
+    participant_id = links.participant_id_from(settings, arrival.participant_id)
+    link_parameters = links.parameters_from(settings, arrival.link_parameters)
+    if participant_id and _has_attempt(connection, arrival.quiz, participant_id):
         raise AlreadyExistsError(notices.ID_IS_TAKEN)
     wording_revision = revision_agreed_to(connection, version, arrival.consent_id)
     if version.content.rotate_forms and arrival.form in ("", "random"):
@@ -54,6 +54,7 @@ def admit(
         form = version.choose_form(arrival.form)
     attempt = new_attempt(attempt_id, version, form, arrival.quiz)
     attempt.participant_id = participant_id
+    attempt.link_parameters = link_parameters or None
     attempt.wording_revision = wording_revision
     attempt.norm_group = arrival.group or None
     attempt.redirect_url = arrival.redirect_url or None
@@ -66,11 +67,9 @@ def new_attempt(attempt_id: str, version: ServedVersion, form: ServedForm, quiz:
     return StoredAttempt(attempt_id, version.id, quiz, form.id, form.draw_option_order(), now, now, [], ())
 
 
-def _participant_id(settings: Fieldwork, given: str) -> str | None:
-    if settings.participant_ids == "required" and not given:
-        raise InvalidInputError("This quiz needs your participant id. Open it from the link that you were given.")
-    if settings.participant_ids == "off" or not given:
-        return None
-    if len(given) > _MAX_PARTICIPANT_ID_LENGTH or not given.isprintable():
-        raise InvalidInputError(f"A participant id is up to {_MAX_PARTICIPANT_ID_LENGTH} characters on one line.")
-    return given
+def _has_attempt(connection: sa.Connection, quiz: str, participant_id: str) -> bool:
+    of_quiz = sa.select(attempts.c.number).filter_by(quiz=quiz)
+    by_key = of_quiz.filter_by(participant_key=participant_key(participant_id))
+    # An old attempt may have no key.
+    by_id = of_quiz.filter_by(participant_id=participant_id)
+    return connection.execute(by_key.union_all(by_id)).first() is not None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 from typing import Any
-from urllib.parse import quote
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
+from pictrait.quiz.fieldwork.links import check_parameter_names, check_placeholders
 from pictrait.runtime.errors import InvalidInputError
 
 _DEFAULTS = Fieldwork(
@@ -18,6 +18,7 @@ _DEFAULTS = Fieldwork(
     retention_days=0,
 ).SerializeToString()
 _NAMES = tuple(Fieldwork.DESCRIPTOR.fields_by_name)
+_ABOUT_PLACEHOLDERS = ("redirect_urls", "participant_ids", "link_parameters")
 _MAX_LISTED = 50
 _MAX_TEXT = 2000
 _MAX_DAYS = 36_500
@@ -42,19 +43,18 @@ def updated(stored: bytes, changes: Fieldwork, mask: Sequence[str]) -> bytes:
     values: dict[str, Any] = {field.name: value for field, value in Fieldwork.FromString(stored).ListFields()}
     values |= {name: given.get(name) for name in names}
     values["allowed_origins"] = dict.fromkeys(map(_checked_origin, values.get("allowed_origins") or ())).keys()
+    values["link_parameters"] = dict.fromkeys(values.get("link_parameters") or ()).keys()
     result = Fieldwork(**values).SerializeToString()
-    _check(with_defaults(result))
+    before, after = with_defaults(stored), with_defaults(result)
+    _check(after)
+    # A stored link may predate this check, and must not stop anyone from closing the quiz.
+    if any(getattr(before, name) != getattr(after, name) for name in _ABOUT_PLACEHOLDERS):
+        check_placeholders(after)
     return result
 
 
 def allows_origin(allowed: Sequence[str], origin: str) -> bool:
     return "*" in allowed or origin in allowed
-
-
-def redirect_of(settings: Fieldwork, wanted: str | None, participant_id: str | None) -> str | None:
-    """wanted: what the attempt asked for at its start. It counts only while it is still listed."""
-    url = wanted if wanted in settings.redirect_urls else next(iter(settings.redirect_urls), None)
-    return url and url.replace("{participant_id}", quote(participant_id or "", safe=""))
 
 
 def _checked_origin(origin: str) -> str:
@@ -71,8 +71,7 @@ def _checked_origin(origin: str) -> str:
 def _check(settings: Fieldwork) -> None:
     if settings.participant_ids not in ("off", "optional", "required"):
         raise InvalidInputError(f'participant_ids is off, optional or required, not "{settings.participant_ids[:80]}".')
-    if not re.fullmatch(r"[A-Za-z0-9_.-]{1,64}", settings.participant_parameter):
-        raise InvalidInputError("participant_parameter takes 1 to 64 letters, digits, dots, hyphens and underscores.")
+    check_parameter_names(settings)
     if settings.quota < 0:
         raise InvalidInputError("quota cannot be negative. Give 0 for no quota.")
     if len(settings.closed_message) > _MAX_TEXT:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
 from pictrait.quiz.fieldwork.settings import updated, with_defaults
 from pictrait.quiz.quizzes.version_store import no_such_quiz
-from pictrait.quiz.schema import attempts, quizzes, versions
+from pictrait.quiz.schema import quizzes, versions
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import NotFoundError
@@ -68,12 +68,6 @@ def standing(connection: sa.Connection, quiz: str) -> Standing:
     elif 0 < settings.quota <= finished:
         closed_by = "quota"
     return Standing(version_id, listed, settings, closed_by, finished)
-
-
-def has_participant(connection: sa.Connection, quiz: str, participant_id: str) -> bool:
-    return (
-        connection.scalar(sa.select(attempts.c.number).filter_by(quiz=quiz, participant_id=participant_id)) is not None
-    )
 
 
 def take_turn(connection: sa.Connection, version_id: str) -> int:

@@ -110,7 +110,7 @@ class QuizzesServicer(QuizzesServiceServicer):
         if request.attempt:
             self._attempts.erase(quiz=request.quiz, id=request.attempt)
         elif request.participant_id:
-            self._attempts.erase(quiz=request.quiz, participant_id=request.participant_id.strip())
+            self._attempts.erase_participant(request.quiz, request.participant_id.strip())
         else:
             raise InvalidInputError('Name the attempt to erase, by "attempt" or by "participant_id".')
         return Empty()

@@ -41,6 +41,7 @@ class PublishedQuiz(_message.Message):
     GROUPS_FIELD_NUMBER: _builtins.int
     ADAPTIVE_FIELD_NUMBER: _builtins.int
     CONSENT_ID_FIELD_NUMBER: _builtins.int
+    LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     length: _builtins.int
@@ -81,6 +82,10 @@ class PublishedQuiz(_message.Message):
     def groups(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The groups that have norms of their own. A respondent may name one at the start."""
 
+    @_builtins.property
+    def link_parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Further parameters of the page's address to send with the start, such as "STUDY_ID"."""
+
     def __init__(
         self,
         *,
@@ -101,10 +106,11 @@ class PublishedQuiz(_message.Message):
         groups: _abc.Iterable[_builtins.str] | None = ...,
         adaptive: _builtins.bool = ...,
         consent_id: _builtins.str = ...,
+        link_parameters: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "consent_id", b"consent_id", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "title", b"title", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "consent_id", b"consent_id", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "link_parameters", b"link_parameters", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "title", b"title", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -200,6 +206,7 @@ class Question(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     CHOSEN_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
+    ADAPTIVE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     format: _builtins.str
     """"pick-one" and "text" take one option; "like-any" takes any number, or none."""
@@ -207,6 +214,8 @@ class Question(_message.Message):
     """The wording of a text item."""
     prompt: _builtins.str
     """What to ask in place of the format's usual words, or the instruction above a text item."""
+    adaptive: _builtins.bool
+    """Whether later questions depend on this one, so that changing its answer discards theirs."""
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
         """In the order in which to show them, which is random for each attempt except on text items."""
@@ -224,10 +233,11 @@ class Question(_message.Message):
         text: _builtins.str | None = ...,
         chosen: _abc.Iterable[_builtins.str] | None = ...,
         prompt: _builtins.str | None = ...,
+        adaptive: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "chosen", b"chosen", "format", b"format", "id", b"id", "options", b"options", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "adaptive", b"adaptive", "chosen", b"chosen", "format", b"format", "id", b"id", "options", b"options", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__prompt: _TypeAlias = _typing.Literal["prompt"]  # noqa: Y015
     _WhichOneofArgType__prompt: _TypeAlias = _typing.Literal["_prompt", b"_prompt"]  # noqa: Y015
@@ -444,6 +454,26 @@ Global___TraitResult: _TypeAlias = TraitResult  # noqa: Y015
 class AttemptCopy(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class LinkParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ATTEMPT_FIELD_NUMBER: _builtins.int
     TITLE_FIELD_NUMBER: _builtins.int
     CONSENT_FIELD_NUMBER: _builtins.int
@@ -452,6 +482,7 @@ class AttemptCopy(_message.Message):
     PARTICIPANT_ID_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
     MILLISECONDS_FIELD_NUMBER: _builtins.int
+    LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     consent: _builtins.str
     """What the respondent agreed to, and when."""
@@ -469,6 +500,8 @@ class AttemptCopy(_message.Message):
     def milliseconds(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """The response time of each question in `history`."""
 
+    @_builtins.property
+    def link_parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
     def __init__(
         self,
         *,
@@ -480,10 +513,11 @@ class AttemptCopy(_message.Message):
         participant_id: _builtins.str | None = ...,
         group: _builtins.str | None = ...,
         milliseconds: _abc.Iterable[_builtins.int] | None = ...,
+        link_parameters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_group", b"_group", "_participant_id", b"_participant_id", "attempt", b"attempt", "consent_time", b"consent_time", "finish_time", b"finish_time", "group", b"group", "participant_id", b"participant_id"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_group", b"_group", "_participant_id", b"_participant_id", "attempt", b"attempt", "consent", b"consent", "consent_time", b"consent_time", "finish_time", b"finish_time", "group", b"group", "milliseconds", b"milliseconds", "participant_id", b"participant_id", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_group", b"_group", "_participant_id", b"_participant_id", "attempt", b"attempt", "consent", b"consent", "consent_time", b"consent_time", "finish_time", b"finish_time", "group", b"group", "link_parameters", b"link_parameters", "milliseconds", b"milliseconds", "participant_id", b"participant_id", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__group: _TypeAlias = _typing.Literal["group"]  # noqa: Y015
     _WhichOneofArgType__group: _TypeAlias = _typing.Literal["_group", b"_group"]  # noqa: Y015
@@ -567,6 +601,26 @@ Global___ListPublishedQuizzesResponse: _TypeAlias = ListPublishedQuizzesResponse
 class StartAttemptRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class LinkParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     QUIZ_FIELD_NUMBER: _builtins.int
     CONSENT_FIELD_NUMBER: _builtins.int
     FORM_FIELD_NUMBER: _builtins.int
@@ -575,6 +629,7 @@ class StartAttemptRequest(_message.Message):
     REDIRECT_URL_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
     CONSENT_ID_FIELD_NUMBER: _builtins.int
+    LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     consent: _builtins.bool
     """Must be true: the respondent agreed to the quiz's consent text."""
@@ -585,13 +640,19 @@ class StartAttemptRequest(_message.Message):
     the token: use a random UUID.
     """
     participant_id: _builtins.str
-    """The respondent's id at a panel such as Prolific, up to 128 characters. Not stored unless the quiz asks for ids."""
+    """The respondent's id at a panel such as Prolific, up to 128 characters. Not stored unless the quiz asks for ids.
+    Ids that differ only in case are one person's. An unfilled placeholder is refused.
+    """
     redirect_url: _builtins.str
     """One of the quiz's listed addresses, exactly, to be sent to at the end in place of the first."""
     group: _builtins.str
     """One of the quiz's `groups`, to be compared with in place of everyone."""
     consent_id: _builtins.str
     """The quiz's `consent_id` when its text was shown. The start is refused if the text has changed since."""
+    @_builtins.property
+    def link_parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """Values for the quiz's `link_parameters`, up to 128 characters each. Other names are not stored."""
+
     def __init__(
         self,
         *,
@@ -603,10 +664,11 @@ class StartAttemptRequest(_message.Message):
         redirect_url: _builtins.str = ...,
         group: _builtins.str = ...,
         consent_id: _builtins.str = ...,
+        link_parameters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "consent_id", b"consent_id", "form", b"form", "group", b"group", "participant_id", b"participant_id", "quiz", b"quiz", "redirect_url", b"redirect_url", "request_id", b"request_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "consent_id", b"consent_id", "form", b"form", "group", b"group", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "quiz", b"quiz", "redirect_url", b"redirect_url", "request_id", b"request_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,6 +35,7 @@ class Fieldwork(_message.Message):
     ALLOWED_ORIGINS_FIELD_NUMBER: _builtins.int
     UNFINISHED_DAYS_FIELD_NUMBER: _builtins.int
     RETENTION_DAYS_FIELD_NUMBER: _builtins.int
+    LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     participant_ids: _builtins.str
     """"off" (the default: an id that is sent is not stored), "optional" or "required". An id gets one attempt at the quiz."""
     participant_parameter: _builtins.str
@@ -52,7 +53,8 @@ class Fieldwork(_message.Message):
     @_builtins.property
     def redirect_urls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where a respondent may be sent after finishing: the first, unless the start names another of them.
-        "{participant_id}" in an address is filled in. Respondents see an address only once they have finished.
+        "{participant_id}" in an address is filled in, as is "{NAME}" for each of `link_parameters`; any other placeholder
+        is refused. Respondents see an address only once they have finished.
         """
 
     @_builtins.property
@@ -62,6 +64,10 @@ class Fieldwork(_message.Message):
     @_builtins.property
     def allowed_origins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The sites that may embed the quiz, such as "https://example.org"; or "*" for any. By default none."""
+
+    @_builtins.property
+    def link_parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Further parameters of the page's address to store with each attempt, such as "STUDY_ID". By default none."""
 
     def __init__(
         self,
@@ -76,10 +82,11 @@ class Fieldwork(_message.Message):
         allowed_origins: _abc.Iterable[_builtins.str] | None = ...,
         unfinished_days: _builtins.int | None = ...,
         retention_days: _builtins.int | None = ...,
+        link_parameters: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "allowed_origins", b"allowed_origins", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "redirect_urls", b"redirect_urls", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "allowed_origins", b"allowed_origins", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "link_parameters", b"link_parameters", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "redirect_urls", b"redirect_urls", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__closed: _TypeAlias = _typing.Literal["closed"]  # noqa: Y015
     _WhichOneofArgType__closed: _TypeAlias = _typing.Literal["_closed", b"_closed"]  # noqa: Y015

@@ -455,6 +455,26 @@ class AttemptRecord(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LinkParametersEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     FORM_FIELD_NUMBER: _builtins.int
@@ -469,6 +489,7 @@ class AttemptRecord(_message.Message):
     FLAGS_FIELD_NUMBER: _builtins.int
     UNUSUAL_TAP_RATE_FIELD_NUMBER: _builtins.int
     WORDING_REVISION_FIELD_NUMBER: _builtins.int
+    LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     form: _builtins.str
@@ -501,6 +522,10 @@ class AttemptRecord(_message.Message):
     def flags(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Signs of careless answering: "too-fast", "same-position" and "failed-repeat"."""
 
+    @_builtins.property
+    def link_parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The values that the respondent's link gave to the quiz's `link_parameters`."""
+
     def __init__(
         self,
         *,
@@ -518,10 +543,11 @@ class AttemptRecord(_message.Message):
         flags: _abc.Iterable[_builtins.str] | None = ...,
         unusual_tap_rate: _builtins.bool = ...,
         wording_revision: _builtins.int = ...,
+        link_parameters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "consent_time", b"consent_time", "finish_time", b"finish_time", "fit_rating", b"fit_rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "participant_id", b"participant_id", "scores", b"scores", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "scores", b"scores", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015

@@ -47,6 +47,9 @@ def fieldwork(
     quiz: QuizName,
     participant_ids: Annotated[str | None, text("MODE", "Whether ids are stored: off, optional or required.")] = None,
     participant_parameter: Annotated[str | None, text("NAME", "The link's parameter that holds the id.")] = None,
+    link_parameters: Annotated[
+        list[str] | None, text("NAME", "A further parameter of the link to store. Can be repeated.")
+    ] = None,
     redirect_urls: Annotated[list[str] | None, text("URL", "Where to go at the end. Can be repeated.")] = None,
     quota: Annotated[int | None, number("Close once this many have finished.", 0)] = None,
     close_time: Annotated[datetime | None, typer.Option(metavar="TIME", formats=_TIME_FORMATS, help=_TIME_HELP)] = None,
@@ -65,6 +68,7 @@ def fieldwork(
     changes: Any = fieldwork_pb2.Fieldwork(
         participant_ids=participant_ids,
         participant_parameter=participant_parameter,
+        link_parameters=link_parameters,
         redirect_urls=redirect_urls,
         quota=quota,
         closed=closed,
