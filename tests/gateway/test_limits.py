@@ -1,7 +1,9 @@
 """Requests that are too large, too slow or given up, against a gateway with little memory to spare."""
 
+import hashlib
 import http.client
 import json
+import re
 import resource
 import socket
 from concurrent.futures import ThreadPoolExecutor
@@ -158,6 +160,24 @@ def test_an_abandoned_upload_gives_up_its_place(site, admin, path, when_free):
     eventually(lambda: admin.post(path, content=bytes(600)).status_code == when_free)
 
 
+def test_an_upload_that_the_service_refuses_midway_gets_the_real_cause(site):
+    """The refusal races with the gateway's next write, so it is tried many times."""
+    part = _PART.replace(b"a.jpg", b"a" * 1025)
+    for _ in range(20):
+        connection = _begin(site, "POST /v1/quiz/files", _FORM, "Content-Length: 4500000", body=part + 4 * _MEGABYTE)
+        status, refusal = _reply(connection)
+        assert (status, "over 1,024 characters" in refusal["detail"]) == (400, True)
+
+
+def test_an_upload_that_is_cut_short_stores_nothing(site, admin):
+    with _begin(site, "POST /v1/quiz/files", "Content-Length: 900", "Expect: 100-continue") as connection:
+        assert connection.recv(12) == b"HTTP/1.1 100"
+        connection.sendall(b"half")
+    eventually(lambda: admin.post("/v1/quiz/files", content=b"next").status_code == 200)
+    half = hashlib.sha256(b"half").hexdigest()
+    assert admin.post("/v1/quiz/files:findMissing", json={"sha256s": [half]}).json()["sha256s"] == [half]
+
+
 def test_a_photo_that_has_not_arrived_takes_no_room(site, admin):
     with _begin(site, "POST /v1/images:analyze", "Content-Length: 2000000", "Expect: 100-continue") as slow:
         assert slow.recv(12) == b"HTTP/1.1 100"
@@ -194,7 +214,12 @@ def test_clients_that_stall_are_dropped_and_one_that_waits_for_a_service_is_not(
             silent, in_head = _connect(server), _connect(server)
             in_head.sendall(b"GET / HT")
             in_body = _begin(server, "POST /v1/quizzes/any/attempts", "Content-Length: 9", body=b"{")
-            for stalled in (silent, in_head, in_body):
+            refused = _begin(server, "POST /nowhere", "Content-Length: 1")
+            with closing(http.client.HTTPResponse(refused)) as refusal:
+                refusal.begin()
+                refusal.read()
+            refused.sendall(b"1")
+            for stalled in (silent, in_head, in_body, refused):
                 with stalled, suppress(ConnectionResetError):
                     assert stalled.recv(1) == b""
         finally:
@@ -209,7 +234,23 @@ def test_an_offer_of_http_2_is_declined_and_the_body_is_still_read(site):
     assert (status, key["label"]) == (200, "Java")
 
 
-@pytest.mark.parametrize("sent", [b"\x16\x03\x01\x02\x00", b"CONNECT x:1 HTTP/1.1\r\n\r\n"], ids=["TLS", "tunnel"])
+def test_requests_that_are_sent_together_are_each_answered_in_turn(site):
+    start = f"POST /v1/keys HTTP/1.1\r\nAuthorization: Bearer {site.admin_key}\r\n".encode()
+    body = b'{"label": "%b", "role": "viewer"}'
+    chunked = b"Transfer-Encoding: chunked\r\n\r\n" + _chunk(body[:5]) + _chunk(body[5:] % b"one") + _chunk(b"")
+    offering = b"Connection: Upgrade\r\nUpgrade: h2c\r\n" + chunked.replace(b"one", b"two")
+    last = b"Connection: close\r\nContent-Length: %d\r\n\r\n%b" % (len(body % b"three"), body % b"three")
+    with _connect(site) as connection:
+        connection.sendall(start + chunked + start + offering + start + last)
+        replies = b"".join(iter(partial(connection.recv, 65_536), b""))
+    assert re.findall(rb'"label":"(\w+)"', replies) == [b"one", b"two", b"three"]
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [b"\x16\x03\x01\x02\x00", b"CONNECT x:1 HTTP/1.1\r\n\r\n", b"GET http://x HTTP/1.1\r\n\r\n"],
+    ids=["TLS", "tunnel", "no path"],
+)
 def test_what_is_not_an_http_call_gets_a_problem_too(site, sent):
     connection = _connect(site)
     connection.sendall(sent)

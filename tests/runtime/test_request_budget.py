@@ -1,4 +1,3 @@
-import asyncio
 import itertools
 import resource
 import threading
@@ -14,7 +13,7 @@ from pictrait.api.jobs.v1.jobs_pb2 import ListJobsRequest
 from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
 from pictrait.api.trainer.v1.trainer_pb2 import GetStudyRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
-from pictrait.runtime.channels import AsyncPeer, bearer
+from pictrait.runtime.channels import bearer
 from pictrait.runtime.files.transfer import upload
 from tests.server import eventually, peak_bytes, refused
 
@@ -95,25 +94,6 @@ def test_an_endless_upload_is_cut_off_at_the_limit(capped):
     chunks = itertools.repeat(UploadFilesRequest(name="endless.csv", chunk=bytes(1_000_000)))
     with refused("OUT_OF_RANGE", "endless.csv", "5 MB"):
         capped.connect("toy").stub(FilesServiceStub).UploadFiles(chunks)
-
-
-def test_a_refusal_that_cuts_an_asyncio_upload_short_keeps_its_status(server):
-    wire = UploadFilesRequest(name="endless.csv", chunk=bytes(1_000_000)).SerializeToString()
-
-    async def status(peer):
-        method = peer.channel().stream_stream("/pictrait.api.files.v1.FilesService/UploadFiles")
-        call = method(itertools.repeat(wire), metadata=bearer(server.admin_key))
-        with pytest.raises(grpc.aio.AioRpcError) as failure:
-            await anext(aiter(call))
-        return failure.value.code().name
-
-    async def statuses():
-        peer = AsyncPeer("toy", server.settings)
-        found = {await status(peer) for _ in range(20)}
-        await peer.close()
-        return found
-
-    assert asyncio.run(statuses()) == {"OUT_OF_RANGE"}
 
 
 def test_a_files_name_has_a_limit_as_every_name_is_held_for_the_reply(capped):

@@ -102,7 +102,7 @@ class AsyncPeer:
             address = locate(self._service, self._settings)
             if self._channel is None or address != self._address:
                 self._address = address
-                self._channel = _open(grpc.aio, address, self._settings, interceptors=[_KeepRefusals()])
+                self._channel = _open(grpc.aio, address, self._settings)
         return self._channel
 
     async def close(self) -> None:
@@ -110,31 +110,24 @@ class AsyncPeer:
             await self._channel.close()
 
 
-def _open(library: Any, address: str, settings: Settings, **more: Any) -> Any:
+def _open(library: Any, address: str, settings: Settings) -> Any:
+    """library: `grpc` or `grpc.aio`."""
     if settings.tls or settings.tls_ca:
         authorities = settings.tls_ca.read_bytes() if settings.tls_ca else None
-        return library.secure_channel(address, grpc.ssl_channel_credentials(authorities), _OPTIONS, **more)
-    return library.insecure_channel(address, _OPTIONS, **more)
+        return library.secure_channel(address, grpc.ssl_channel_credentials(authorities), _OPTIONS)
+    return library.insecure_channel(address, _OPTIONS)
 
 
-class _KeepRefusals(grpc.aio.StreamStreamClientInterceptor):
-    """When a refusal cuts a write short, grpc.aio puts INTERNAL in place of its status (grpc/grpc#36066)."""
+class _CallDetails(grpc.ClientCallDetails):
+    """A call's details, with another deadline and other metadata."""
 
-    async def intercept_stream_stream(self, continuation: Any, details: Any, requests: Any) -> Any:
-        call = await continuation(details, requests)
-        call._cython_call = _WithoutInternalErrors(call._cython_call)
-        return call
-
-
-class _WithoutInternalErrors:
-    def __init__(self, call: Any) -> None:
-        self._call = call
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._call, name)
-
-    def set_internal_error(self, _cause: str) -> None:
-        """The failed write then waits for the real status."""
+    def __init__(self, call: grpc.ClientCallDetails, timeout: float | None, metadata: Any) -> None:
+        self.method = call.method
+        self.credentials = call.credentials
+        self.wait_for_ready = call.wait_for_ready
+        self.compression = call.compression
+        self.timeout = timeout
+        self.metadata = metadata
 
 
 class _CallDefaults(
@@ -147,11 +140,15 @@ class _CallDefaults(
         self._credential = bearer(key)
 
     def intercept_unary_unary(self, continuation: Any, details: Any, request: Any) -> Any:
-        return self._with_key(continuation, details._replace(timeout=details.timeout or CALL_SECONDS), request)
+        timeout = details.timeout or CALL_SECONDS
+        return continuation(_CallDetails(details, timeout, self._metadata(details)), request)
 
-    def _with_key(self, continuation: Any, details: Any, request: Any) -> Any:
-        return continuation(
-            details._replace(metadata=(*(details.metadata or self._credential), *onward_headers().items())), request
-        )
+    def _intercept_stream(self, continuation: Any, details: Any, request: Any) -> Any:
+        return continuation(_CallDetails(details, details.timeout, self._metadata(details)), request)
 
-    intercept_unary_stream = intercept_stream_unary = intercept_stream_stream = _with_key  # type: ignore[assignment]
+    intercept_unary_stream = _intercept_stream
+    intercept_stream_unary = _intercept_stream  # type: ignore[assignment]
+    intercept_stream_stream = _intercept_stream  # type: ignore[assignment]
+
+    def _metadata(self, details: Any) -> tuple[Any, ...]:
+        return (*(details.metadata or self._credential), *onward_headers().items())

@@ -35,11 +35,11 @@ def configure_logs(service: str, settings: Settings) -> None:
     )
     handler = logging.StreamHandler()
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(render, foreign_pre_chain=details))
+    # gRPC logs a traceback if a caller hangs up on a stream just as a message is sent.
+    handler.addFilter(lambda record: not str(record.msg).startswith("ExecuteBatchError raised"))
     logging.basicConfig(handlers=[handler], level=logging.WARNING)
     logging.getLogger("pictrait").setLevel(logging.DEBUG)
     logging.raiseExceptions = False
-    # gRPC logs a traceback if a caller hangs up on a stream just as a message is sent.
-    logging.getLogger("grpc._cython.cygrpc").addFilter(lambda record: "ExecuteBatchError raised" not in str(record.msg))
 
 
 def log_failure(event: str, error: Exception, **details: object) -> None:

@@ -1,6 +1,5 @@
 """Calls to the services."""
 
-import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,10 +9,13 @@ import grpc
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
+from grpc_health.v1 import health_pb2
 
 from pictrait.gateway.settings import GatewaySettings
+from pictrait.gateway.upload_stream import send_stream
 from pictrait.runtime.admission import Capacity, RateLimit
-from pictrait.runtime.channels import CALL_SECONDS, AsyncPeer, bearer
+from pictrait.runtime.channels import CALL_SECONDS, AsyncPeer, Connection, bearer
+from pictrait.runtime.discovery import locate
 from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.keys.roles import least_role
 from pictrait.runtime.logs import log
@@ -23,6 +25,7 @@ from pictrait.runtime.telemetry.traces import onward_headers
 
 # Enough to fill the quiz service's batches. More would only wait, and every answer with them.
 _MAX_ANSWERS_UNDER_WAY = 400
+_HEALTH_CHECK = health_pb2.DESCRIPTOR.services_by_name["Health"].methods_by_name["Check"]
 
 
 @dataclass(frozen=True)
@@ -77,33 +80,35 @@ class Backend:
             raise _explained(failure, rpc, channel) from None
         return rpc.reply_class.FromString(reply)
 
-    async def stream(self, rpc: Rpc, requests: Message | AsyncIterator[Message], secret: str) -> AsyncGenerator[Any]:
-        """Any call with a stream on either side. An error raised by `requests` cancels it and is raised here."""
+    async def stream(self, rpc: Rpc, request: Message, secret: str) -> AsyncGenerator[Any]:
+        """A call whose replies are a stream."""
         channel = self._peers[rpc.service].channel()
-        sending_errors: list[Exception] = []
-
-        async def serialized(messages: AsyncIterator[Message]) -> AsyncIterator[bytes]:
-            try:
-                async for request in messages:
-                    yield request.SerializeToString()
-            except Exception as error:
-                sending_errors.append(error)
-                call.cancel()
-
-        method: Any = (channel.unary_stream if isinstance(requests, Message) else channel.stream_stream)(rpc.path)
-        sent = requests.SerializeToString() if isinstance(requests, Message) else serialized(requests)
-        call = method(sent, timeout=rpc.seconds, metadata=_metadata(secret))
+        method: Any = channel.unary_stream(rpc.path)
+        call = method(request.SerializeToString(), timeout=rpc.seconds, metadata=_metadata(secret))
         try:
             async for reply in call:
                 yield rpc.reply_class.FromString(reply)
         except grpc.aio.AioRpcError as failure:
             raise _explained(failure, rpc, channel) from None
-        except asyncio.CancelledError:
-            if sending_errors:
-                raise sending_errors[0] from None
-            raise
         finally:
             call.cancel()
+
+    async def upload(self, rpc: Rpc, requests: AsyncIterator[Message], secret: str) -> list[Any]:
+        """A call whose requests are a stream. Returns all of its replies."""
+        connection = Connection(locate(rpc.service, self.settings), secret, self.settings)
+        try:
+            replies = await send_stream(connection, rpc.path, requests, rpc.seconds)
+        except grpc.aio.AioRpcError as failure:
+            if failure.code() is grpc.StatusCode.UNAVAILABLE:
+                # This raises the plainer error if the service itself is out of reach.
+                await self.health(rpc.service)
+            raise
+        return [rpc.reply_class.FromString(reply) for reply in replies]
+
+    async def health(self, service: str, seconds: float = CALL_SECONDS) -> str:
+        """The service's status, such as "SERVING"."""
+        reply = await self.call(Rpc(service, _HEALTH_CHECK, seconds), health_pb2.HealthCheckRequest())
+        return str(reply.ServingStatus.Name(reply.status))
 
     async def aclose(self) -> None:
         for peer in self._peers.values():
@@ -118,7 +123,7 @@ def _explained(failure: grpc.aio.AioRpcError, rpc: Rpc, channel: grpc.aio.Channe
     """gRPC's own words for a lost connection name internal addresses, and help no caller."""
     if failure.code() is grpc.StatusCode.UNAVAILABLE and channel.get_state() is not grpc.ChannelConnectivity.READY:
         # Health checks fail for as long as a service is down, and /readyz already shows that.
-        if "grpc.health" not in rpc.path:
+        if rpc.method is not _HEALTH_CHECK:
             log.warning("service unreachable", peer=rpc.service, cause=failure.details())
         return UnavailableError(f"The {rpc.service} service cannot be reached. Try again in a moment.")
     return failure

@@ -3,16 +3,14 @@
 import asyncio
 
 from grpc.aio import AioRpcError
-from grpc_health.v1 import health_pb2
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from pictrait.gateway.backend import Backend, Rpc
+from pictrait.gateway.backend import Backend
 from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.services import GRPC_SERVICES
 
-_CHECK = health_pb2.DESCRIPTOR.services_by_name["Health"].methods_by_name["Check"]
 # Under the one second that Kubernetes gives a probe, so that a stuck service cannot make the gateway look unready.
 _CHECK_SECONDS = 0.7
 
@@ -33,7 +31,6 @@ def routes(backend: Backend) -> list[BaseRoute]:
 
 async def _state(backend: Backend, service: str) -> str:
     try:
-        reply = await backend.call(Rpc(service, _CHECK, _CHECK_SECONDS), health_pb2.HealthCheckRequest())
+        return await backend.health(service, _CHECK_SECONDS)
     except (AioRpcError, UnavailableError):
         return "UNREACHABLE"
-    return str(reply.ServingStatus.Name(reply.status))

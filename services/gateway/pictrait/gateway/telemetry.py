@@ -14,7 +14,7 @@ _CARRIED = {REQUEST_ID_HEADER.encode(), b"traceparent", b"tracestate"}
 _CLIENT_LEFT = 499
 
 
-def watched(app: Starlette) -> ASGIApp:
+def with_telemetry(app: Starlette) -> ASGIApp:
     # A route's pattern stands for its paths, which may hold an attempt's id, and are the caller's to choose.
     patterns = {id(route.endpoint): route.path for route in app.routes if isinstance(route, Route)}
 

@@ -1,5 +1,6 @@
 """A reply as JSON, in protobuf's own mapping: snake_case, with zeros and empty lists present."""
 
+from collections.abc import Iterable
 from copy import copy
 from functools import lru_cache
 from typing import Any
@@ -15,6 +16,10 @@ Values = dict[str, Any]
 
 def json_of(reply: Message) -> bytes:
     return to_json(_attempt_values(reply) if isinstance(reply, Attempt) else _values(reply))
+
+
+def json_of_results(replies: Iterable[Message]) -> bytes:
+    return to_json({"results": [_values(reply) for reply in replies]})
 
 
 def _values(message: Message) -> Values:

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from pictrait.api.files.v1.files_pb2 import UploadFilesRequest
 from pictrait.gateway.api.file_parts import pieces_of
 from pictrait.gateway.api.json_shapes import input_shape, object_shape, output_shape
-from pictrait.gateway.api.reply_json import json_of
+from pictrait.gateway.api.reply_json import json_of_results
 from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
@@ -47,7 +47,7 @@ class Upload(_WithFiles):
             max_files=MAX_UPLOADED_FILES,
         )
         messages = (UploadFilesRequest(**piece._asdict()) async for piece in pieces)
-        [reply] = [reply async for reply in backend.stream(self.rpc, messages, secret)]
+        [reply] = await backend.upload(self.rpc, messages, secret)
         return await self.reply(reply)
 
 
@@ -98,9 +98,8 @@ class Photos(Photo):
         await admit(backend, secret, self.role)
         with backend.body_budget.reserve(0) as reservation:
             photos = self.photos(request, backend, backend.limits.max_upload_bytes, reservation)
-            replies = backend.stream(self.rpc, photos, secret)
-            results = [await asyncio.to_thread(json_of, reply) async for reply in replies]
-        return json_response(b'{"results":[%b]}' % b",".join(results))
+            replies = await backend.upload(self.rpc, photos, secret)
+        return json_response(await asyncio.to_thread(json_of_results, replies))
 
     @cached_property
     def output(self) -> Any:
