@@ -1,7 +1,6 @@
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import grpc
@@ -10,13 +9,7 @@ import pytest
 from pictrait.api.quiz.v1 import fieldwork_pb2 as pb
 from pictrait.api.quiz.v1 import quizzes_pb2
 from pictrait.api.quiz.v1.attempts_pb2 import GetPublishedQuizRequest
-from pictrait.quiz.attempts.store import AttemptStore
-from pictrait.quiz.fieldwork.expiry import Expiry
-from pictrait.quiz.fieldwork.store import FieldworkStore
-from pictrait.quiz.schema import MIGRATIONS
-from pictrait.runtime import clock
-from pictrait.runtime.database.connecting import Database
-from pictrait.runtime.settings import Settings
+from tests.quiz.expiring import expire_after
 from tests.quiz.respondent import Respondent
 from tests.quiz.samples import follow_up, publish, publish_sample, sample_content
 from tests.server import refused, running
@@ -136,13 +129,10 @@ def test_a_closed_quiz_says_why_and_lets_those_under_way_finish(server, name, co
 
 
 def test_by_default_only_unfinished_attempts_expire_and_retention_reopens_no_quota(
-    server, storage, quizzes, field, name, configure, monkeypatch
+    server, storage, quizzes, field, name, configure
 ):
     def kept_after(days):
-        monkeypatch.setattr(clock, "now", lambda: int((time.time() + days * 86_400) * 1e6))
-        settings = Settings(home=server.settings.home, database_url=storage.get("PICTRAIT_DATABASE_URL"))
-        with closing(Database(settings, "quiz", MIGRATIONS)) as database:
-            Expiry(FieldworkStore(database), AttemptStore(database, 1)).erase_expired()
+        expire_after(days, server, storage.get("PICTRAIT_DATABASE_URL"))
         return [record.id for record in records(quizzes, name)]
 
     finished, unfinished = Respondent(server, name), Respondent(server, name)

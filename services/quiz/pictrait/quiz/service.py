@@ -62,7 +62,7 @@ async def open_service(host: Host) -> AsyncIterator[None]:
             fieldwork_pb2.DESCRIPTOR,
         )
         host_keys(host)
-        host.repeat(Expiry(fieldwork, store).erase_expired, _EXPIRY_SECONDS)
+        host.repeat(Expiry(fieldwork, store, versions).erase_expired, _EXPIRY_SECONDS)
         host.require(database.check)
         # The scorer's matrices are small, so more threads would only spin on the cores that respondents need.
         threadpool_limits(1)

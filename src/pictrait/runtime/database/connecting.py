@@ -17,12 +17,11 @@ Select = sa.Select[*tuple[Any, ...]]
 class _Server(Protocol):
     """What differs between the databases."""
 
-    engine: sa.Engine
-
     def migrating(self) -> AbstractContextManager[sa.Connection]: ...
     def reading(self) -> AbstractContextManager[sa.Connection]: ...
     def writing(self, alone: bool) -> AbstractContextManager[sa.Connection]: ...
     def forget_deleted(self) -> None: ...
+    def close(self) -> None: ...
 
 
 class Database:
@@ -53,4 +52,4 @@ class Database:
             sa.inspect(connection).get_table_names()
 
     def close(self) -> None:
-        self._server.engine.dispose()
+        self._server.close()

@@ -64,6 +64,9 @@ class Postgres:
     def forget_deleted(self) -> None:
         """PostgreSQL's own vacuum does this, in its own time."""
 
+    def close(self) -> None:
+        self.engine.dispose()
+
 
 @contextmanager
 def _transaction(engine: sa.Engine) -> Iterator[sa.Connection]:

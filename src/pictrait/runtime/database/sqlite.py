@@ -1,19 +1,18 @@
 """A SQLite file in the home."""
 
 import sqlite3
-import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 
 import sqlalchemy as sa
 from filelock import FileLock
 
 from pictrait.runtime import disk
+from pictrait.runtime.database.compaction import Compactor, empty_log
 from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.settings import Settings
 
 _LOCK_WAIT_SECONDS = 60
-_RETRY_SECONDS = 5
 _PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
@@ -34,7 +33,8 @@ class Sqlite:
             hide_parameters=True,
         )
         sa.event.listen(self.engine, "connect", _configure)
-        self._retrying = threading.Lock()
+        self._compactor = Compactor(self._path)
+        self._compactor.resume()
 
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
@@ -49,22 +49,11 @@ class Sqlite:
         return self._transaction("BEGIN IMMEDIATE")
 
     def forget_deleted(self) -> None:
-        """Empty the write-ahead log, which holds earlier copies of rows."""
-        if not self._empty_log() and self._retrying.acquire(blocking=False):
-            later = threading.Timer(_RETRY_SECONDS, self._forget_later)
-            later.daemon = True
-            later.start()
+        self._compactor.request()
 
-    def _empty_log(self) -> bool:
-        """Writers wait while this waits for readers, so it gives up behind a long one, and on a full disk."""
-        with suppress(sqlite3.OperationalError), closing(sqlite3.connect(self._path, timeout=0.05)) as connection:
-            connection.execute("PRAGMA synchronous=FULL")
-            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
-        return False
-
-    def _forget_later(self) -> None:
-        self._retrying.release()
-        self.forget_deleted()
+    def close(self) -> None:
+        self._compactor.close()
+        self.engine.dispose()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[sa.Connection]:
@@ -74,7 +63,7 @@ class Sqlite:
                 yield connection
         except sa.exc.OperationalError as error:
             if disk.disk_trouble(error) == disk.FULL:
-                self._empty_log()  # What was rolled back would go on filling the disk.
+                empty_log(self._path)  # What was rolled back would go on filling the disk.
             if getattr(error.orig, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
                 raise UnavailableError(f"Another program keeps {self._path.name} locked. Try again.") from error
             raise
