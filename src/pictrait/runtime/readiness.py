@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 
 import grpc
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.discovery import find
@@ -28,6 +27,8 @@ def wait_until_ready(service: str, settings: Settings, has_ended: Callable[[], b
 
 def _answers(address: str, settings: Settings) -> bool:
     with closing(Connection(address, "", settings)) as connection, suppress(grpc.RpcError):
-        connection.stub(health_pb2_grpc.HealthStub).Check(health_pb2.HealthCheckRequest(), timeout=1)
+        # By its path and with an empty request, since the health stubs would tie a client to one protobuf release.
+        check = connection.stub(lambda channel: channel.unary_unary("/grpc.health.v1.Health/Check"))
+        check(b"", timeout=1)
         return True
     return False

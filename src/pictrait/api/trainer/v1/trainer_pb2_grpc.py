@@ -7,24 +7,6 @@ from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from pictrait.api.jobs.v1 import jobs_pb2 as pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2
 from pictrait.api.trainer.v1 import trainer_pb2 as pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2
 
-GRPC_GENERATED_VERSION = '1.86.1'
-GRPC_VERSION = grpc.__version__
-_version_not_supported = False
-
-try:
-    from grpc._utilities import first_version_is_lower
-    _version_not_supported = first_version_is_lower(GRPC_VERSION, GRPC_GENERATED_VERSION)
-except ImportError:
-    _version_not_supported = True
-
-if _version_not_supported:
-    raise RuntimeError(
-        f'The grpc package installed is at version {GRPC_VERSION},'
-        + ' but the generated code in pictrait/api/trainer/v1/trainer_pb2_grpc.py depends on'
-        + f' grpcio>={GRPC_GENERATED_VERSION}.'
-        + f' Please upgrade your grpc module to grpcio>={GRPC_GENERATED_VERSION}'
-        + f' or downgrade your generated code using grpcio-tools<={GRPC_VERSION}.'
-    )
 
 
 class TrainerServiceStub:
