@@ -53,7 +53,7 @@ class _Workbench(Workbench):
 def workbench(home):
     database = Database(settings := Settings(home=home), "trainer", schema.MIGRATIONS)
     return _Workbench(
-        settings, None, *(store(database) for store in (StudyStore, AnalysisStore, PictureStore, FieldworkStore))
+        settings, None, *(store(database) for store in (StudyStore, AnalysisStore, PictureStore, FieldworkStore)), list
     )
 
 

@@ -216,6 +216,18 @@ def test_a_composed_question_keeps_its_prompt_in_the_built_quiz(server, pictrait
     assert (first.prompt, len(first.options), second.prompt) == ("Which are like you?", 2, "")
 
 
+def test_a_pinned_question_keeps_the_wording_that_the_study_gave_it(server, pictrait, collected):
+    pictures = "cat-04.jpg,espresso-04.jpg"
+    (question,) = pictrait.json("study", "questions", "mine", "--add", pictures, "--prompt", "Which is your morning?")
+    pictrait("quiz", "build", "mine", "--name", "worded", "--questions", 2, "--pin", pictures)
+    pictrait("study", "questions", "mine", "--remove", question["id"])
+    pictrait("quiz", "build", "mine", "--name", "worded", "--questions", 2)
+    for number in (1, 2):
+        pinned = get_version(server.connect("quiz"), "worded", number).content.forms[0].questions[0]
+        assert (pinned.pinned, pinned.prompt) == (True, "Which is your morning?")
+    assert "Give a --question" in refusal_of(pictrait, "study", "calibrate", "mine", "--prompt", "Which?")
+
+
 def test_a_calibrations_questions_about_the_person_become_covariates(pictrait, crowd, collected):
     asked = ("--covariate", "age", "--covariate", "country|Where do you live?|Spain|Peru")
     (plan,) = pictrait.json("study", "calibrate", "mine", "--name", "about", "--questionnaire", "tipi", *asked)

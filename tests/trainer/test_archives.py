@@ -22,9 +22,13 @@ def entries(data, limit=1000):
 
 def test_names_stay_inside_the_study_and_junk_is_passed_over():
     photos = ["../../up.jpg", "/top/a.JPG", "pets\\dog.png", "pets/../é.webp"]
-    junk = ["__MACOSX/pets/._dog.png", ".DS_Store", "Thumbs.db", "pets/", "inner.zip", ".hidden/a.jpg"]
+    junk = ["__MACOSX/pets/._dog.png", ".DS_Store", "Thumbs.db", "pets/", ".hidden/a.jpg"]
     found = entries(zipped(dict.fromkeys(photos + junk, b"x")))
     assert found == dict.fromkeys(["pets/dog.png", "top/a.JPG", "up.jpg", "é.webp"], b"x")
+
+
+def test_a_zip_in_a_zip_is_named_as_left_out():
+    assert "not opened" in entries(zipped({"inner.zip": b"x", "a.jpg": b"x"}))["inner.zip"]
 
 
 def test_a_name_in_unmarked_utf8_reads_as_its_author_typed_it():

@@ -4,37 +4,8 @@ import httpx
 import pytest
 from PIL import Image
 
-from pictrait.imaging.samples import sample_photos
-from tests.server import running
+from tests.trainer.service.calls import CAT, ESPRESSO, OTHERS, add, finish, uploaded
 from tests.trainer.test_archives import zipped
-
-PHOTOS = {sample.name: sample.data for sample in sample_photos()}
-CAT, ESPRESSO = PHOTOS.pop("cat"), PHOTOS.pop("espresso")
-OTHERS = list(PHOTOS.values())
-
-
-@pytest.fixture(scope="module")
-def http(tmp_path_factory, storage):
-    services = ("quiz", "trainer", "concepts", "gateway")
-    with running(tmp_path_factory.mktemp("home"), *services, **storage) as server:
-        headers = {"Authorization": f"Bearer {server.admin_key}"}
-        with httpx.Client(base_url=f"{server.url}/v1", headers=headers, timeout=120) as client:
-            yield client
-
-
-def uploaded(http, files):
-    return http.post("/trainer/files", files=[("file", pair) for pair in files.items()]).json()["files"]
-
-
-def finish(http, response):
-    job = response.raise_for_status().json()
-    while not job["done"]:
-        job = http.get(f"/jobs/{job['id']}:wait").json()
-    return job
-
-
-def add(http, study, files):
-    return finish(http, http.post(f"/studies/{study}:addPhotos", json={"files": uploaded(http, files)}))
 
 
 def every(http, path, **query):

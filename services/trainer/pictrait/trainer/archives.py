@@ -38,7 +38,7 @@ def photos_in_zip(archive: IO[bytes], name: str, max_image_bytes: int) -> Iterat
     with opened:
         if len(opened.infolist()) > MAX_ENTRIES:
             raise TooLargeError(f"{name}: the zip holds more than {MAX_ENTRIES:,} files. Split it.")
-        named = ((_label(info), info) for info in opened.infolist() if not info.is_dir())
+        named = [(_label(info), info) for info in opened.infolist() if not info.is_dir()]
         photos = sorted((pair for pair in named if is_photo(pair[0])), key=lambda pair: pair[0])
         limit = max(_ALLOWANCE_BYTES, _MAX_EXPANSION * archive.seek(0, 2))
         if sum(info.file_size for _, info in photos if info.file_size <= max_image_bytes) > limit:
@@ -46,6 +46,9 @@ def photos_in_zip(archive: IO[bytes], name: str, max_image_bytes: int) -> Iterat
                 f"{name}: the zip expands to more than {limit / 1e6:,.0f} MB, the limit for its size. "
                 "Send the photos themselves."
             )
+        for label, _ in named:
+            if label.lower().endswith(".zip") and all(map(is_visible, label.split("/"))):
+                yield Entry(label, 0, error=f"{label}: a zip inside a zip is not opened. Send it by itself.")
         for index, (label, info) in enumerate(photos):
             try:
                 yield Entry(label, index / len(photos), data=_read(opened, info, label, max_image_bytes))

@@ -41,10 +41,16 @@ async def open_service(host: Host) -> AsyncIterator[None]:
     database = Database(host.settings, "trainer", MIGRATIONS, job_schema.MIGRATIONS)
     studies = StudyStore(database)
     files = host_files(host, studies.files_in_use)
-    bench = Workbench(
-        host.settings, files, studies, AnalysisStore(database), PictureStore(database), FieldworkStore(database)
-    )
     jobs = host_jobs(host, database)
+    bench = Workbench(
+        host.settings,
+        files,
+        studies,
+        AnalysisStore(database),
+        PictureStore(database),
+        FieldworkStore(database),
+        jobs.store.open_requests,
+    )
     host.add(add_TrainerServiceServicer_to_server, TrainerServicer(bench, jobs), trainer_pb2.DESCRIPTOR)
     host.add(add_PicturesServiceServicer_to_server, PicturesServicer(bench, jobs), pictures_pb2.DESCRIPTOR)
     host.add(add_CalibrationServiceServicer_to_server, CalibrationServicer(bench, jobs), calibration_pb2.DESCRIPTOR)

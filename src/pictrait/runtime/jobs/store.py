@@ -84,6 +84,11 @@ class JobStore:
         with self._database.reading() as connection:
             return {row.id: row.parent_id is not None for row in connection.execute(query)}
 
+    def open_requests(self) -> list[bytes]:
+        """The serialized requests of the open jobs and their parts."""
+        with self._database.reading() as connection:
+            return list(connection.scalars(sa.select(jobs.c.request).where(_IS_OPEN)))
+
     def begin(self, job_id: str) -> Run | None:
         """None if the job has already ended."""
         start = _change(jobs.c.id == job_id, state="running", runs=jobs.c.runs + 1)

@@ -6,6 +6,7 @@ Tasks that need SciPy, scikit-learn or numba are imported on first use, so that 
 from pictrait.api.jobs.v1.jobs_pb2 import Job
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.api.trainer.v1.calibration_pb2_grpc import CalibrationServiceServicer
+from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
 from pictrait.runtime.jobs.running import RunningJob
@@ -45,6 +46,8 @@ class CalibrationServicer(CalibrationServiceServicer):
     def CreateCalibration(self, request: pb.CreateCalibrationRequest, context: Context) -> Job:
         self._bench.studies.summary(request.study)
         checked_name(request.quiz or request.study, "quiz")
+        if request.replace_version and not request.publish:
+            raise InvalidInputError("`replace_version` goes with `publish`. Set both, or neither.")
         chosen_instrument(self._bench, request.design.questionnaire)
         return self._create(request, request.request_id)
 

@@ -11,6 +11,8 @@ from pictrait.api.trainer.v1.evaluation_pb2_grpc import EvaluationServiceService
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
 from pictrait.runtime.jobs.running import RunningJob
+from pictrait.trainer.storage.fieldwork import no_such_evaluation
+from pictrait.trainer.tasks.attempts import same_version
 from pictrait.trainer.tasks.evaluations.create import check_evaluation, create_evaluation
 from pictrait.trainer.tasks.workbench import Workbench
 
@@ -31,11 +33,23 @@ class EvaluationServicer(EvaluationServiceServicer):
         return self._analyze(request, request.request_id)
 
     def GetEvaluation(self, request: pb.GetEvaluationRequest, context: Context) -> pb.Evaluation:
-        return self._store.evaluation(request.evaluation)
+        evaluation = self._store.evaluation(request.evaluation)
+        with self._bench.connect("quiz") as quiz_service:
+            if not same_version(quiz_service, evaluation.name, 1, evaluation.create_time):
+                raise no_such_evaluation(evaluation.name)
+        return evaluation
 
     def ListEvaluations(self, request: pb.ListEvaluationsRequest, context: Context) -> pb.ListEvaluationsResponse:
         evaluations, token = self._store.evaluations(request.quiz, request)
-        return pb.ListEvaluationsResponse(evaluations=evaluations, next_page_token=token)
+        with self._bench.connect("quiz") as quiz_service:
+            # The quiz service tells nobody when a quiz is deleted.
+            standing = [
+                one
+                for one in evaluations
+                if same_version(quiz_service, one.name, 1, one.create_time)
+                and same_version(quiz_service, one.quiz, one.version, one.version_time)
+            ]
+        return pb.ListEvaluationsResponse(evaluations=standing, next_page_token=token)
 
     def _run_analysis(self, request: pb.AnalyzeEvaluationRequest, job: RunningJob) -> dict[str, str]:
         from pictrait.trainer.tasks.evaluations.analyze import analyze_evaluation

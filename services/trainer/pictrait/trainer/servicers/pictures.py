@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from functools import partial
 
+from google.protobuf.empty_pb2 import Empty
+
 from pictrait.api.jobs.v1.jobs_pb2 import Job
 from pictrait.api.trainer.v1 import pictures_pb2 as pb
 from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceServicer
@@ -11,6 +13,7 @@ from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
 from pictrait.runtime.threads import Threads
 from pictrait.trainer.tasks.adding import add_photos, check_addition
+from pictrait.trainer.tasks.composing import compose_question
 from pictrait.trainer.tasks.thumbnails import thumbnail
 from pictrait.trainer.tasks.workbench import Workbench
 
@@ -26,7 +29,7 @@ class PicturesServicer(PicturesServiceServicer):
         self._rendering = Threads("thumbnails", _THUMBNAILS_AT_ONCE, _THUMBNAILS_WAITING)
 
     def AddPhotos(self, request: pb.AddPhotosRequest, context: Context) -> Job:
-        check_addition(request)
+        check_addition(self._bench, request)
         return self._add(request, request.request_id)
 
     def ListConcepts(self, request: pb.ListConceptsRequest, context: Context) -> pb.ListConceptsResponse:
@@ -52,3 +55,14 @@ class PicturesServicer(PicturesServiceServicer):
             if request.HasField(field):
                 changes[field] = text
         return self._bench.pictures.update(request.study, request.picture, changes)
+
+    def ComposeQuestion(self, request: pb.ComposeQuestionRequest, context: Context) -> pb.StudyQuestion:
+        return compose_question(self._bench, request)
+
+    def ListQuestions(self, request: pb.ListQuestionsRequest, context: Context) -> pb.ListQuestionsResponse:
+        study = self._bench.studies.summary(request.study)
+        return pb.ListQuestionsResponse(questions=self._bench.pictures.questions(study.name))
+
+    def DeleteQuestion(self, request: pb.DeleteQuestionRequest, context: Context) -> Empty:
+        self._bench.pictures.delete_question(request.study, request.question)
+        return Empty()

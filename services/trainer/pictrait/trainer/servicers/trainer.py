@@ -19,6 +19,7 @@ from pictrait.runtime.names import checked_name
 from pictrait.trainer.storage.pictures import BY_CONCEPT, BY_FOLDER
 from pictrait.trainer.tasks.analyzing import ANALYSIS_PART, analyze_part, check_photos
 from pictrait.trainer.tasks.builds.request import check_build
+from pictrait.trainer.tasks.deleting import delete_study
 from pictrait.trainer.tasks.importing import check_import, import_study
 from pictrait.trainer.tasks.workbench import Workbench
 
@@ -28,7 +29,6 @@ _MAX_SIMULATED_RATINGS = 10_000_000
 class TrainerServicer(TrainerServiceServicer):
     def __init__(self, bench: Workbench, jobs: JobQueue) -> None:
         self._bench = bench
-        self._jobs = jobs
         jobs.define(ANALYSIS_PART, AnalysisPart, partial(analyze_part, bench))
         self._import = jobs.define("import-study", pb.ImportStudyRequest, partial(import_study, bench))
         self._build = jobs.define("build-quiz", pb.BuildQuizRequest, self._run_build)
@@ -55,7 +55,7 @@ class TrainerServicer(TrainerServiceServicer):
         return pb.ListStudiesResponse(studies=studies, next_page_token=token)
 
     def DeleteStudy(self, request: pb.DeleteStudyRequest, context: Context) -> Empty:
-        self._bench.delete_study(request.study, jobs_are_open=bool(self._jobs.store.open_jobs()))
+        delete_study(self._bench, request.study)
         return Empty()
 
     def BuildQuiz(self, request: pb.BuildQuizRequest, context: Context) -> Job:

@@ -51,7 +51,7 @@ class FieldworkStore:
         with self._database.reading() as connection:
             record = connection.scalar(sa.select(evaluations.c.record).where(evaluations.c.name == name))
         if record is None:
-            raise NotFoundError(f'There is no evaluation "{name[:80]}". It has the name of the quiz that people take.')
+            raise no_such_evaluation(name)
         return Evaluation.FromString(record)
 
     def evaluations(self, quiz: str, page: PageRequest) -> tuple[list[Evaluation], str]:
@@ -59,3 +59,7 @@ class FieldworkStore:
         with self._database.reading() as connection:
             rows, token = read_page(connection, query, evaluations.c.name, page)
         return [Evaluation.FromString(row.record) for row in rows], token
+
+
+def no_such_evaluation(name: str) -> NotFoundError:
+    return NotFoundError(f'There is no evaluation "{name[:80]}". It has the name of the quiz that people take.')

@@ -1,7 +1,8 @@
-"""A study's pictures, and the groups that they fall into."""
+"""A study's pictures, the groups that they fall into, and the questions composed of them."""
 
 import itertools
 import posixpath
+import secrets
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,11 +11,12 @@ import sqlalchemy as sa
 
 from pictrait.api.trainer.v1 import pictures_pb2 as pb
 from pictrait.api.trainer.v1.trainer_pb2 import Study
+from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database, Row
-from pictrait.runtime.errors import NotFoundError
+from pictrait.runtime.errors import InvalidInputError, NotFoundError
 from pictrait.runtime.paging import PageRequest, read_page
 from pictrait.tables.table import quoted
-from pictrait.trainer.storage.schema import depictions, images
+from pictrait.trainer.storage.schema import depictions, images, questions
 
 BY_CONCEPT, BY_FOLDER = "concept", "folder"
 FOLDER_PREFIX = "folder:"
@@ -99,6 +101,41 @@ class PictureStore:
             for row in rows
         ], token
 
+    def questions(self, study: str) -> list[pb.StudyQuestion]:
+        with self._database.reading() as connection:
+            return [_to_question(connection, row) for row in read_questions(connection, study)]
+
+    def compose(self, study: str, hashes: list[str], prompt: str) -> pb.StudyQuestion:
+        with self._database.writing() as connection:
+            question_id, create_time = secrets.token_hex(8), clock.now()
+            for other in read_questions(connection, study):
+                if set(other.pictures) == set(hashes):
+                    question_id, create_time = other.id, other.create_time
+                elif shared := set(other.pictures) & set(hashes):
+                    name = _find(connection, study, min(shared)).name
+                    raise InvalidInputError(f"{name} is already in a question. Remove that one, or choose another.")
+            connection.execute(questions.delete().filter_by(study=study, id=question_id))
+            new = questions.insert().values(
+                study=study, id=question_id, create_time=create_time, pictures=hashes, prompt=prompt
+            )
+            return _to_question(connection, connection.execute(new.returning(questions)).one())
+
+    def delete_question(self, study: str, question_id: str) -> None:
+        with self._database.writing() as connection:
+            if not connection.execute(questions.delete().filter_by(study=study, id=question_id)).rowcount:
+                raise NotFoundError(f"The study {quoted(study)} has no question {quoted(question_id)}.")
+
+
+def read_questions(connection: sa.Connection, study: str) -> Sequence[Row]:
+    return connection.execute(questions.select().filter_by(study=study).order_by(questions.c.create_time)).all()
+
+
+def save_captions(connection: sa.Connection, study: str, pictures: Iterable[StudyImage]) -> None:
+    """Gives the stored pictures these credits and alt texts. An empty one changes nothing."""
+    for picture in pictures:
+        if given := {field: text for field in ("credit", "alt") if (text := getattr(picture, field))}:
+            connection.execute(images.update().filter_by(study=study, sha256=picture.sha256).values(given))
+
 
 def read_images(connection: sa.Connection, study: str) -> list[StudyImage]:
     rows = connection.execute(images.select().where(images.c.study == study).order_by(images.c.position))
@@ -141,3 +178,8 @@ def _find(connection: sa.Connection, study: str, picture: str) -> Row:
 
 def _to_picture(row: Row) -> pb.Picture:
     return pb.Picture(id=row.sha256, name=row.name, excluded=row.excluded, alt=row.alt, credit=row.credit)
+
+
+def _to_question(connection: sa.Connection, row: Row) -> pb.StudyQuestion:
+    pictures = [_to_picture(_find(connection, row.study, sha256)) for sha256 in row.pictures]
+    return pb.StudyQuestion(id=row.id, pictures=pictures, prompt=row.prompt)

@@ -50,6 +50,17 @@ people = sa.Table(
     sa.Column("covariates", sa.JSON, nullable=False),
 )
 
+questions = sa.Table(
+    "questions",
+    METADATA,
+    sa.Column("study", sa.String, sa.ForeignKey("studies.name", ondelete="CASCADE"), primary_key=True),
+    sa.Column("id", sa.String, primary_key=True),
+    sa.Column("create_time", sa.BigInteger, nullable=False),
+    # The pictures' hashes, in order.
+    sa.Column("pictures", sa.JSON, nullable=False),
+    sa.Column("prompt", sa.String, nullable=False),
+)
+
 # No foreign key: the count must outlive the replacement of a study by a corrected one.
 builds = sa.Table(
     "builds",

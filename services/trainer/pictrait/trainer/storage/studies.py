@@ -14,9 +14,18 @@ from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database, Row, Select
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.paging import PageRequest, read_page
+from pictrait.trainer.storage.curation import Curation
 from pictrait.trainer.storage.people import load_people, replace_people
-from pictrait.trainer.storage.pictures import BY_CONCEPT, StudyImage, insert_images, new_among, read_images
-from pictrait.trainer.storage.schema import builds, calibrations, images, people, studies
+from pictrait.trainer.storage.pictures import (
+    BY_CONCEPT,
+    StudyImage,
+    insert_images,
+    new_among,
+    read_images,
+    read_questions,
+    save_captions,
+)
+from pictrait.trainer.storage.schema import builds, calibrations, images, people, questions, studies
 from pictrait.trainer.study_tables import Cell, Preferences
 
 
@@ -69,21 +78,29 @@ class StudyStore:
         return summary
 
     def save(self, study: StoredStudy, fingerprint: str, files: Sequence[str], replace: bool) -> None:
+        """A study that is replaced passes on its grouping, exclusions, captions and composed questions."""
         name = study.summary.name
         with self._database.writing() as connection:
             if not replace:
                 _check_vacant(connection, name, fingerprint)
+            curation = Curation(read_images(connection, name), study.images)
+            composed = [curation.question(row) for row in read_questions(connection, name)]
+            study.summary.notes.extend(curation.notes())
+            if earlier := connection.scalar(sa.select(studies.c.summary).where(studies.c.name == name)):
+                study.summary.grouping = pb.Study.FromString(earlier).grouping
             connection.execute(studies.delete().where(studies.c.name == name))
             connection.execute(
                 studies.insert().values(
                     name=name, fingerprint=fingerprint, files=list(files), **_described(study.summary, study.model)
                 )
             )
-            insert_images(connection, name, study.images)
+            insert_images(connection, name, curation.pictures())
+            if composed:
+                connection.execute(questions.insert(), composed)
             replace_people(connection, name, study.traits, study.preferences, study.covariates)
 
     def save_people(self, study: StoredStudy, fingerprint: str, files: Sequence[str], replace: bool) -> None:
-        """Like `save`, for a study whose pictures are stored, and stay as they are."""
+        """Like `save`, for a study whose pictures are stored. They only take the captions given."""
         name = study.summary.name
         with self._database.writing() as connection:
             if not replace:
@@ -94,15 +111,17 @@ class StudyStore:
             earlier = pb.Study.FromString(_one(connection, _SUMMARY, name).summary)
             study.summary.grouping = earlier.grouping
             _update(connection, study.summary, study.model, fingerprint=fingerprint, files=list(files))
+            save_captions(connection, name, study.images)
             replace_people(connection, name, study.traits, study.preferences, study.covariates)
 
     def add_pictures(self, name: str, pictures: Sequence[StudyImage], model: Model) -> list[StudyImage]:
-        """Returns those that the study lacked, each under a name of its own."""
+        """Returns those that the study lacked, each under a name of its own. The others give only their captions."""
         with self._database.writing() as connection:
             _create_if_new(connection, name)
             row, stored = _one(connection, studies.select(), name), read_images(connection, name)
             added = new_among(pictures, stored)
             insert_images(connection, name, added, len(stored))
+            save_captions(connection, name, pictures)
             summary = pb.Study.FromString(row.summary)
             summary.model_version = model.version
             _update(connection, summary, model, files=[*row.files, *(image.sha256 for image in added)])
@@ -145,19 +164,23 @@ class StudyStore:
                 connection.execute(builds.insert().values(study=name, job_id=job_id))
         return len(counted | {job_id})
 
-    def delete(self, name: str) -> set[str]:
-        """Returns the hashes of the files that no other study uses."""
+    def delete(self, name: str) -> None:
         with self._database.writing() as connection:
-            files = _one(connection, sa.select(studies.c.files), name).files
             connection.execute(studies.delete().where(studies.c.name == name))
             for table in (builds, calibrations):
                 connection.execute(table.delete().where(table.c.study == name))
         self._database.forget_deleted()
-        return set(files) - self.files_in_use()
 
-    def files_in_use(self) -> set[str]:
+    def files_in_use(self, name: str | None = None) -> set[str]:
+        """Of one study, or of all: photos, tables, and the questionnaires that calibrations were given."""
+        imported, launched = sa.select(studies.c.files), sa.select(calibrations.c.summary)
+        if name is not None:
+            imported = imported.where(studies.c.name == name)
+            launched = launched.where(calibrations.c.study == name)
         with self._database.reading() as connection:
-            return {sha256 for files in connection.scalars(sa.select(studies.c.files)) for sha256 in files}
+            hashes = {sha256 for files in connection.scalars(imported) for sha256 in files}
+            designs = [pb.Calibration.FromString(summary).design for summary in connection.scalars(launched)]
+        return hashes | ({design.questionnaire.items.sha256 for design in designs} - {""})
 
 
 def _check_vacant(connection: sa.Connection, name: str, fingerprint: str, keeps_pictures: bool = False) -> None:

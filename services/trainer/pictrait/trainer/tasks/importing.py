@@ -89,15 +89,15 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     covariates = [[cells[person] for cells in people.covariates.values()] for person in range(len(people.ids))]
     study = StoredStudy(summary, model, list(images.values()), people.traits, preferences, covariates)
     save = bench.studies.save if request.images else bench.studies.save_people
+    replaced = bench.studies.files_in_use(request.study)
     save(study, _fingerprint(request), sorted({file.sha256 for file in files}), request.replace)
+    bench.release(replaced)
     return {"study": request.study}
 
 
 def _photos(bench: Workbench, request: pb.ImportStudyRequest) -> Sequence[File]:
     if request.images:
         return request.images
-    if request.HasField("captions"):
-        raise InvalidInputError("Captions go with photos. Send the photos too, or leave the captions out.")
     return [File(name=image.name, sha256=image.sha256) for image in bench.pictures.all(request.study)]
 
 

@@ -70,7 +70,11 @@ def load_study(
         covariate: [values.get(covariate, "") for values in asked]
         for covariate in dict.fromkeys(covariate for values in asked for covariate in values)
     }
-    covariates |= {covariate: _covariate(cells, people) for covariate, cells in columns}
+    for covariate, cells in columns:
+        # An import that came after the calibration may use the same name for other values.
+        if covariate in covariates:
+            covariates[f"{covariate}-asked"] = covariates[covariate]
+        covariates[covariate] = _covariate(cells, people)
     composed = {f"{COMPOSED_PREFIX}{number}": pictures for number, pictures in enumerate(collected.composed, 1)}
     study = Study(
         analyzed.pool,

@@ -1,5 +1,7 @@
 """What every task works with."""
 
+import re
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -14,6 +16,9 @@ from pictrait.trainer.storage.fieldwork import FieldworkStore
 from pictrait.trainer.storage.pictures import PictureStore
 from pictrait.trainer.storage.studies import StudyStore
 
+# In a serialized request, a file's hash follows the byte that gives its length, 64.
+_SHA256 = re.compile(rb"\x40([0-9a-f]{64})")
+
 
 @dataclass(frozen=True)
 class Workbench:
@@ -23,6 +28,7 @@ class Workbench:
     analyses: AnalysisStore
     pictures: PictureStore
     fieldwork: FieldworkStore
+    open_requests: Callable[[], list[bytes]]
 
     def connect(self, service: str) -> closing[Connection]:
         key = home_key(self.settings, "service")
@@ -34,12 +40,13 @@ class Workbench:
     def table(self, file: File) -> bytes:
         return self.files.read(file, self.settings.max_table_bytes)
 
-    def delete_study(self, name: str, jobs_are_open: bool) -> None:
-        unused = self.studies.delete(name)
-        # An open job may be importing the same files. The next sweep takes them if it was not.
-        if not jobs_are_open:
-            self.analyses.delete(unused)
-            self.files.delete(unused)
+    def release(self, hashes: set[str]) -> None:
+        """Deletes those of the files that no study uses and no open job names, with their analyses."""
+        # The jobs are read first: one that ends in between has by then put its files in a study.
+        requested = {found.decode() for request in self.open_requests() for found in _SHA256.findall(request)}
+        unused = hashes - requested - self.studies.files_in_use()
+        self.analyses.delete(unused)
+        self.files.delete(unused)
 
     def sweep_analyses(self) -> None:
         """Drop the analyses of files that have been swept away."""

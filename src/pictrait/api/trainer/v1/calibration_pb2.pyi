@@ -113,7 +113,9 @@ class CalibrationDesign(_message.Message):
 
     @_builtins.property
     def questions(self) -> _containers.RepeatedCompositeFieldContainer[Global___ComposedQuestion]:
-        """Questions that everyone is asked, such as pictures of a trait's two poles."""
+        """Questions that everyone is asked, such as pictures of a trait's two poles. They join those that the study holds
+        (PicturesService.ListQuestions).
+        """
 
     @_builtins.property
     def covariates(self) -> _containers.RepeatedCompositeFieldContainer[Global___CovariateQuestion]:
@@ -311,8 +313,10 @@ class CalibrationProgress(_message.Message):
     LEAST_VIEWS_FIELD_NUMBER: _builtins.int
     SCALES_FIELD_NUMBER: _builtins.int
     NOTES_FIELD_NUMBER: _builtins.int
+    REAL_PEOPLE_FIELD_NUMBER: _builtins.int
+    SIMULATED_PEOPLE_FIELD_NUMBER: _builtins.int
     people: _builtins.int
-    """Finished attempts that a build would use."""
+    """Finished attempts that a build would use: the real ones, or the simulated ones if the study has no real people."""
     careless: _builtins.int
     """Finished attempts that it would leave out as careless."""
     simulated: _builtins.bool
@@ -320,6 +324,9 @@ class CalibrationProgress(_message.Message):
     views_per_picture: _builtins.float
     """How many of them saw a picture, over the pictures that are not excluded."""
     least_views: _builtins.int
+    real_people: _builtins.int
+    """The usable attempts by real people, and those that are rehearsed or marked as simulated."""
+    simulated_people: _builtins.int
     @_builtins.property
     def scales(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScaleSummary]: ...
     @_builtins.property
@@ -336,10 +343,12 @@ class CalibrationProgress(_message.Message):
         least_views: _builtins.int = ...,
         scales: _abc.Iterable[Global___ScaleSummary] | None = ...,
         notes: _abc.Iterable[_builtins.str] | None = ...,
+        real_people: _builtins.int = ...,
+        simulated_people: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careless", b"careless", "least_views", b"least_views", "notes", b"notes", "people", b"people", "scales", b"scales", "simulated", b"simulated", "views_per_picture", b"views_per_picture"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careless", b"careless", "least_views", b"least_views", "notes", b"notes", "people", b"people", "real_people", b"real_people", "scales", b"scales", "simulated", b"simulated", "simulated_people", b"simulated_people", "views_per_picture", b"views_per_picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -455,9 +464,11 @@ class CreateCalibrationRequest(_message.Message):
     CONSENT_FIELD_NUMBER: _builtins.int
     SIMULATED_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PUBLISH_FIELD_NUMBER: _builtins.int
+    REPLACE_VERSION_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     quiz: _builtins.str
-    """The study's name and "-calibration" if unset."""
+    """If unset, the study's name and "-calibration", or "-rehearsal" for a rehearsal. The two never share a quiz."""
     title: _builtins.str
     """What respondents see at the top of the page."""
     consent: _builtins.str
@@ -467,6 +478,10 @@ class CreateCalibrationRequest(_message.Message):
     answers out once the study has real people.
     """
     request_id: _builtins.str
+    publish: _builtins.bool
+    """Whether the job also publishes it. The job fails if that quiz is already live, unless `replace_version` says so."""
+    replace_version: _builtins.int
+    """With `publish`: the live version whose place this one takes."""
     @_builtins.property
     def design(self) -> Global___CalibrationDesign: ...
     def __init__(
@@ -479,10 +494,12 @@ class CreateCalibrationRequest(_message.Message):
         consent: _builtins.str = ...,
         simulated: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        publish: _builtins.bool = ...,
+        replace_version: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["design", b"design"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "design", b"design", "quiz", b"quiz", "request_id", b"request_id", "simulated", b"simulated", "study", b"study", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "design", b"design", "publish", b"publish", "quiz", b"quiz", "replace_version", b"replace_version", "request_id", b"request_id", "simulated", b"simulated", "study", b"study", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

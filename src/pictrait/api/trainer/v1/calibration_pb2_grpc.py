@@ -61,7 +61,7 @@ class CalibrationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def CreateCalibration(self, request, context):
-        """Adds the calibration, unpublished, to the quiz service. The job's result has `quiz` and `version`.
+        """Adds the calibration to the quiz service, and publishes it if asked. The job's result has `quiz` and `version`.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

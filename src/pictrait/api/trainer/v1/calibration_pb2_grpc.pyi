@@ -41,7 +41,7 @@ class CalibrationServiceStub:
     PlanCalibration: _grpc.UnaryUnaryMultiCallable[_calibration_pb2.PlanCalibrationRequest, _calibration_pb2.CalibrationPlan]
     """Says what a calibration would ask, and how many people it needs. It makes nothing."""
     CreateCalibration: _grpc.UnaryUnaryMultiCallable[_calibration_pb2.CreateCalibrationRequest, _jobs_pb2.Job]
-    """Adds the calibration, unpublished, to the quiz service. The job's result has `quiz` and `version`."""
+    """Adds the calibration to the quiz service, and publishes it if asked. The job's result has `quiz` and `version`."""
     GetCalibrationProgress: _grpc.UnaryUnaryMultiCallable[_calibration_pb2.GetCalibrationProgressRequest, _calibration_pb2.CalibrationProgress]
     """Sums up the answers to a study's calibrations so far."""
 
@@ -57,7 +57,7 @@ class CalibrationServiceAsyncStub(CalibrationServiceStub):
     PlanCalibration: _aio.UnaryUnaryMultiCallable[_calibration_pb2.PlanCalibrationRequest, _calibration_pb2.CalibrationPlan]  # type: ignore[assignment]
     """Says what a calibration would ask, and how many people it needs. It makes nothing."""
     CreateCalibration: _aio.UnaryUnaryMultiCallable[_calibration_pb2.CreateCalibrationRequest, _jobs_pb2.Job]  # type: ignore[assignment]
-    """Adds the calibration, unpublished, to the quiz service. The job's result has `quiz` and `version`."""
+    """Adds the calibration to the quiz service, and publishes it if asked. The job's result has `quiz` and `version`."""
     GetCalibrationProgress: _aio.UnaryUnaryMultiCallable[_calibration_pb2.GetCalibrationProgressRequest, _calibration_pb2.CalibrationProgress]  # type: ignore[assignment]
     """Sums up the answers to a study's calibrations so far."""
 
@@ -88,7 +88,7 @@ class CalibrationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _calibration_pb2.CreateCalibrationRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
-        """Adds the calibration, unpublished, to the quiz service. The job's result has `quiz` and `version`."""
+        """Adds the calibration to the quiz service, and publishes it if asked. The job's result has `quiz` and `version`."""
 
     @_abc_1.abstractmethod
     def GetCalibrationProgress(

@@ -261,12 +261,15 @@ class CreateEvaluationRequest(_message.Message):
     CONSENT_FIELD_NUMBER: _builtins.int
     SIMULATED_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    PUBLISH_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     """The quiz to evaluate."""
     version: _builtins.int
     """If unset the live one, or else the newest."""
     name: _builtins.str
-    """The name of the evaluation's own quiz, which must be new. If unset, `quiz`, "-evaluation-" and the version."""
+    """The name of the evaluation's own quiz, which must be new. If unset, `quiz`, "-evaluation-" and the version; a
+    rehearsal has "-rehearsal-" in the middle.
+    """
     both_forms: _builtins.bool
     """Whether everyone answers both forms, half of them starting with each."""
     consent: _builtins.str
@@ -274,6 +277,8 @@ class CreateEvaluationRequest(_message.Message):
     simulated: _builtins.bool
     """Marks a test or a rehearsal. The version that its analysis adds has the evidence "simulated"."""
     request_id: _builtins.str
+    publish: _builtins.bool
+    """Whether the job also publishes it."""
     @_builtins.property
     def questionnaires(self) -> _containers.RepeatedCompositeFieldContainer[_calibration_pb2.QuestionnaireChoice]:
         """One or two; "mini-ipip" if unset. Their scales are matched to the quiz's traits by name."""
@@ -296,10 +301,11 @@ class CreateEvaluationRequest(_message.Message):
         consent: _builtins.str = ...,
         simulated: _builtins.bool = ...,
         request_id: _builtins.str = ...,
+        publish: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["both_forms", b"both_forms", "consent", b"consent", "name", b"name", "questionnaires", b"questionnaires", "quiz", b"quiz", "ranges", b"ranges", "request_id", b"request_id", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["both_forms", b"both_forms", "consent", b"consent", "name", b"name", "publish", b"publish", "questionnaires", b"questionnaires", "quiz", b"quiz", "ranges", b"ranges", "request_id", b"request_id", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

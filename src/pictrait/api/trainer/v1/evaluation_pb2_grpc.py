@@ -47,7 +47,8 @@ class EvaluationServiceServicer:
     """
 
     def CreateEvaluation(self, request, context):
-        """Adds the evaluation's quiz, unpublished, to the quiz service. The job's result has its `quiz` and `version`.
+        """Adds the evaluation's quiz to the quiz service, and publishes it if asked. The job's result has its `quiz` and
+        `version`. Asking for the same evaluation again returns it; asking for another under its name is refused.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -70,7 +71,7 @@ class EvaluationServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ListEvaluations(self, request, context):
-        """Lists a quiz's evaluations by name.
+        """Lists a quiz's evaluations by name. Deleting an evaluation's quiz deletes the evaluation.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

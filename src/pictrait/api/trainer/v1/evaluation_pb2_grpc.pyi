@@ -37,7 +37,9 @@ class EvaluationServiceStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> EvaluationServiceAsyncStub: ...
     CreateEvaluation: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.CreateEvaluationRequest, _jobs_pb2.Job]
-    """Adds the evaluation's quiz, unpublished, to the quiz service. The job's result has its `quiz` and `version`."""
+    """Adds the evaluation's quiz to the quiz service, and publishes it if asked. The job's result has its `quiz` and
+    `version`. Asking for the same evaluation again returns it; asking for another under its name is refused.
+    """
     AnalyzeEvaluation: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.AnalyzeEvaluationRequest, _jobs_pb2.Job]
     """Compares the finished attempts' scores with their questionnaires, and adds an unpublished version of the evaluated
     quiz whose report and validated traits rest on those people. The job's result has `evaluation`, and the new `quiz` and
@@ -46,7 +48,7 @@ class EvaluationServiceStub:
     GetEvaluation: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.GetEvaluationRequest, _evaluation_pb2.Evaluation]
     """Returns an evaluation with its latest analysis."""
     ListEvaluations: _grpc.UnaryUnaryMultiCallable[_evaluation_pb2.ListEvaluationsRequest, _evaluation_pb2.ListEvaluationsResponse]
-    """Lists a quiz's evaluations by name."""
+    """Lists a quiz's evaluations by name. Deleting an evaluation's quiz deletes the evaluation."""
 
 @_typing.type_check_only
 class EvaluationServiceAsyncStub(EvaluationServiceStub):
@@ -56,7 +58,9 @@ class EvaluationServiceAsyncStub(EvaluationServiceStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     CreateEvaluation: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.CreateEvaluationRequest, _jobs_pb2.Job]  # type: ignore[assignment]
-    """Adds the evaluation's quiz, unpublished, to the quiz service. The job's result has its `quiz` and `version`."""
+    """Adds the evaluation's quiz to the quiz service, and publishes it if asked. The job's result has its `quiz` and
+    `version`. Asking for the same evaluation again returns it; asking for another under its name is refused.
+    """
     AnalyzeEvaluation: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.AnalyzeEvaluationRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Compares the finished attempts' scores with their questionnaires, and adds an unpublished version of the evaluated
     quiz whose report and validated traits rest on those people. The job's result has `evaluation`, and the new `quiz` and
@@ -65,7 +69,7 @@ class EvaluationServiceAsyncStub(EvaluationServiceStub):
     GetEvaluation: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.GetEvaluationRequest, _evaluation_pb2.Evaluation]  # type: ignore[assignment]
     """Returns an evaluation with its latest analysis."""
     ListEvaluations: _aio.UnaryUnaryMultiCallable[_evaluation_pb2.ListEvaluationsRequest, _evaluation_pb2.ListEvaluationsResponse]  # type: ignore[assignment]
-    """Lists a quiz's evaluations by name."""
+    """Lists a quiz's evaluations by name. Deleting an evaluation's quiz deletes the evaluation."""
 
 class EvaluationServiceServicer(metaclass=_abc_1.ABCMeta):
     """The Visual BFI paper's live evaluation: new people take a quiz, then text questionnaires. An evaluation is a quiz of its
@@ -78,7 +82,9 @@ class EvaluationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evaluation_pb2.CreateEvaluationRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
-        """Adds the evaluation's quiz, unpublished, to the quiz service. The job's result has its `quiz` and `version`."""
+        """Adds the evaluation's quiz to the quiz service, and publishes it if asked. The job's result has its `quiz` and
+        `version`. Asking for the same evaluation again returns it; asking for another under its name is refused.
+        """
 
     @_abc_1.abstractmethod
     def AnalyzeEvaluation(
@@ -105,6 +111,6 @@ class EvaluationServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _evaluation_pb2.ListEvaluationsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_evaluation_pb2.ListEvaluationsResponse, _abc.Awaitable[_evaluation_pb2.ListEvaluationsResponse]]:
-        """Lists a quiz's evaluations by name."""
+        """Lists a quiz's evaluations by name. Deleting an evaluation's quiz deletes the evaluation."""
 
 def add_EvaluationServiceServicer_to_server(servicer: EvaluationServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

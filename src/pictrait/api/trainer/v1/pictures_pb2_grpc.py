@@ -3,6 +3,7 @@
 import grpc
 import warnings
 
+from google.protobuf import empty_pb2 as google_dot_protobuf_dot_empty__pb2
 from pictrait.api.jobs.v1 import jobs_pb2 as pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2
 from pictrait.api.trainer.v1 import pictures_pb2 as pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2
 
@@ -43,6 +44,21 @@ class PicturesServiceStub:
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.FromString,
                 _registered_method=True)
+        self.ComposeQuestion = channel.unary_unary(
+                '/pictrait.api.trainer.v1.PicturesService/ComposeQuestion',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ComposeQuestionRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.StudyQuestion.FromString,
+                _registered_method=True)
+        self.ListQuestions = channel.unary_unary(
+                '/pictrait.api.trainer.v1.PicturesService/ListQuestions',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsResponse.FromString,
+                _registered_method=True)
+        self.DeleteQuestion = channel.unary_unary(
+                '/pictrait.api.trainer.v1.PicturesService/DeleteQuestion',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.DeleteQuestionRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
 
 
 class PicturesServiceServicer:
@@ -51,7 +67,8 @@ class PicturesServiceServicer:
 
     def AddPhotos(self, request, context):
         """Analyzes photos and adds them to a study, which is created if it is new. The job's result has `study`; `added`,
-        `duplicates` and `unreadable`, which are counts; and `notes`, with a line for each thing left out or renamed.
+        `duplicates`, `unreadable` and `captioned`, which are counts; and `notes`, with a line for each thing left out or
+        renamed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,6 +102,28 @@ class PicturesServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def ComposeQuestion(self, request, context):
+        """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
+        again changes the prompt.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListQuestions(self, request, context):
+        """Lists the study's composed questions, the oldest first.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteQuestion(self, request, context):
+        """Removes a composed question from the study.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_PicturesServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -112,6 +151,21 @@ def add_PicturesServiceServicer_to_server(servicer, server):
                     servicer.UpdatePicture,
                     request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.SerializeToString,
+            ),
+            'ComposeQuestion': grpc.unary_unary_rpc_method_handler(
+                    servicer.ComposeQuestion,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ComposeQuestionRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.StudyQuestion.SerializeToString,
+            ),
+            'ListQuestions': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListQuestions,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsResponse.SerializeToString,
+            ),
+            'DeleteQuestion': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteQuestion,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.DeleteQuestionRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -250,6 +304,87 @@ class PicturesService:
             '/pictrait.api.trainer.v1.PicturesService/UpdatePicture',
             pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.SerializeToString,
             pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ComposeQuestion(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.PicturesService/ComposeQuestion',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ComposeQuestionRequest.SerializeToString,
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.StudyQuestion.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListQuestions(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.PicturesService/ListQuestions',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsRequest.SerializeToString,
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ListQuestionsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteQuestion(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.PicturesService/DeleteQuestion',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.DeleteQuestionRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

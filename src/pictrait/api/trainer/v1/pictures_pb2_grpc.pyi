@@ -4,6 +4,7 @@ isort:skip_file
 """
 
 from collections import abc as _abc
+from google.protobuf import empty_pb2 as _empty_pb2
 from grpc import aio as _aio
 from pictrait.api.jobs.v1 import jobs_pb2 as _jobs_pb2
 from pictrait.api.trainer.v1 import pictures_pb2 as _pictures_pb2
@@ -36,7 +37,8 @@ class PicturesServiceStub:
     def __new__(cls, channel: _aio.Channel) -> PicturesServiceAsyncStub: ...
     AddPhotos: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.AddPhotosRequest, _jobs_pb2.Job]
     """Analyzes photos and adds them to a study, which is created if it is new. The job's result has `study`; `added`,
-    `duplicates` and `unreadable`, which are counts; and `notes`, with a line for each thing left out or renamed.
+    `duplicates`, `unreadable` and `captioned`, which are counts; and `notes`, with a line for each thing left out or
+    renamed.
     """
     ListConcepts: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ListConceptsRequest, _pictures_pb2.ListConceptsResponse]
     """Lists what the study's pictures show, or its folders if it is grouped by folder: the largest group first."""
@@ -46,6 +48,14 @@ class PicturesServiceStub:
     """Sends a picture as a small WebP file."""
     UpdatePicture: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.UpdatePictureRequest, _pictures_pb2.Picture]
     """Changes the fields that are set, and leaves the others."""
+    ComposeQuestion: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ComposeQuestionRequest, _pictures_pb2.StudyQuestion]
+    """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
+    again changes the prompt.
+    """
+    ListQuestions: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ListQuestionsRequest, _pictures_pb2.ListQuestionsResponse]
+    """Lists the study's composed questions, the oldest first."""
+    DeleteQuestion: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.DeleteQuestionRequest, _empty_pb2.Empty]
+    """Removes a composed question from the study."""
 
 @_typing.type_check_only
 class PicturesServiceAsyncStub(PicturesServiceStub):
@@ -54,7 +64,8 @@ class PicturesServiceAsyncStub(PicturesServiceStub):
     def __init__(self, channel: _aio.Channel) -> None: ...
     AddPhotos: _aio.UnaryUnaryMultiCallable[_pictures_pb2.AddPhotosRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Analyzes photos and adds them to a study, which is created if it is new. The job's result has `study`; `added`,
-    `duplicates` and `unreadable`, which are counts; and `notes`, with a line for each thing left out or renamed.
+    `duplicates`, `unreadable` and `captioned`, which are counts; and `notes`, with a line for each thing left out or
+    renamed.
     """
     ListConcepts: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ListConceptsRequest, _pictures_pb2.ListConceptsResponse]  # type: ignore[assignment]
     """Lists what the study's pictures show, or its folders if it is grouped by folder: the largest group first."""
@@ -64,6 +75,14 @@ class PicturesServiceAsyncStub(PicturesServiceStub):
     """Sends a picture as a small WebP file."""
     UpdatePicture: _aio.UnaryUnaryMultiCallable[_pictures_pb2.UpdatePictureRequest, _pictures_pb2.Picture]  # type: ignore[assignment]
     """Changes the fields that are set, and leaves the others."""
+    ComposeQuestion: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ComposeQuestionRequest, _pictures_pb2.StudyQuestion]  # type: ignore[assignment]
+    """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
+    again changes the prompt.
+    """
+    ListQuestions: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ListQuestionsRequest, _pictures_pb2.ListQuestionsResponse]  # type: ignore[assignment]
+    """Lists the study's composed questions, the oldest first."""
+    DeleteQuestion: _aio.UnaryUnaryMultiCallable[_pictures_pb2.DeleteQuestionRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Removes a composed question from the study."""
 
 class PicturesServiceServicer(metaclass=_abc_1.ABCMeta):
     """A study's pictures. Changes here affect later calibrations and builds, never a version that exists."""
@@ -75,7 +94,8 @@ class PicturesServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
         """Analyzes photos and adds them to a study, which is created if it is new. The job's result has `study`; `added`,
-        `duplicates` and `unreadable`, which are counts; and `notes`, with a line for each thing left out or renamed.
+        `duplicates`, `unreadable` and `captioned`, which are counts; and `notes`, with a line for each thing left out or
+        renamed.
         """
 
     @_abc_1.abstractmethod
@@ -109,5 +129,31 @@ class PicturesServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pictures_pb2.Picture, _abc.Awaitable[_pictures_pb2.Picture]]:
         """Changes the fields that are set, and leaves the others."""
+
+    @_abc_1.abstractmethod
+    def ComposeQuestion(
+        self,
+        request: _pictures_pb2.ComposeQuestionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pictures_pb2.StudyQuestion, _abc.Awaitable[_pictures_pb2.StudyQuestion]]:
+        """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
+        again changes the prompt.
+        """
+
+    @_abc_1.abstractmethod
+    def ListQuestions(
+        self,
+        request: _pictures_pb2.ListQuestionsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pictures_pb2.ListQuestionsResponse, _abc.Awaitable[_pictures_pb2.ListQuestionsResponse]]:
+        """Lists the study's composed questions, the oldest first."""
+
+    @_abc_1.abstractmethod
+    def DeleteQuestion(
+        self,
+        request: _pictures_pb2.DeleteQuestionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Removes a composed question from the study."""
 
 def add_PicturesServiceServicer_to_server(servicer: PicturesServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

@@ -19,9 +19,10 @@ from pictrait.api.files.v1 import files_pb2 as pictrait_dot_api_dot_files_dot_v1
 from pictrait.api.jobs.v1 import jobs_pb2 as pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 from pictrait.api.quiz.v1 import content_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_content__pb2
+from pictrait.api.trainer.v1 import calibration_pb2 as pictrait_dot_api_dot_trainer_dot_v1_dot_calibration__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%pictrait/api/trainer/v1/trainer.proto\x12\x17pictrait.api.trainer.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\x1a\"pictrait/api/quiz/v1/content.proto\"\x94\x03\n\x05Study\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0e\n\x06images\x18\x03 \x01(\x05\x12\x13\n\x0bpreferences\x18\x04 \x01(\x05\x12\x17\n\x0fpreference_kind\x18\x05 \x01(\t\x12\x35\n\x06traits\x18\x06 \x03(\x0b\x32%.pictrait.api.trainer.v1.TraitSummary\x12\x11\n\tsimulated\x18\x07 \x01(\x08\x12\x15\n\rmodel_version\x18\x08 \x01(\t\x12\x13\n\x0b\x62uild_count\x18\t \x01(\x05\x12\r\n\x05notes\x18\n \x03(\t\x12/\n\x0b\x63reate_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ncovariates\x18\x0c \x03(\t\x12\x10\n\x08grouping\x18\r \x01(\t\x12\x17\n\x0f\x65xcluded_images\x18\x0e \x01(\x05\x12:\n\x0c\x63\x61librations\x18\x0f \x03(\x0b\x32$.pictrait.api.trainer.v1.Calibration\"\x9b\x01\n\x0b\x43\x61libration\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rquestionnaire\x18\x04 \x01(\t\x12\x11\n\tsimulated\x18\x05 \x01(\x08\x12\x12\n\ncovariates\x18\x06 \x03(\t\"#\n\x12\x43reateStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\"5\n\x12UpdateStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08grouping\x18\x02 \x01(\t\"F\n\x0cTraitSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0c\n\x04mean\x18\x03 \x01(\x01\x12\n\n\x02sd\x18\x04 \x01(\x01\"\xe6\x02\n\x12ImportStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12+\n\x06images\x18\x02 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12+\n\x06people\x18\x03 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x30\n\tfavorites\x18\x04 \x01(\x0b\x32\x1b.pictrait.api.files.v1.FileH\x00\x12.\n\x07ratings\x18\x05 \x01(\x0b\x32\x1b.pictrait.api.files.v1.FileH\x00\x12\x0e\n\x06traits\x18\x06 \x03(\t\x12-\n\x08\x63\x61ptions\x18\x07 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0f\n\x07replace\x18\x08 \x01(\x08\x12\x12\n\nrequest_id\x18\t \x01(\t\x12\x12\n\ncovariates\x18\n \x03(\tB\r\n\x0bpreferences\" \n\x0fGetStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\";\n\x12ListStudiesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"_\n\x13ListStudiesResponse\x12/\n\x07studies\x18\x01 \x03(\x0b\x32\x1e.pictrait.api.trainer.v1.Study\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x12\x44\x65leteStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\"\xc8\x03\n\x10\x42uildQuizRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0c\n\x04quiz\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t\x12\x16\n\tquestions\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07options\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\r\n\x05title\x18\x07 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x08 \x01(\t\x12\x0c\n\x04seed\x18\t \x01(\r\x12\x12\n\nrequest_id\x18\n \x01(\t\x12\x10\n\x08\x61\x64\x61ptive\x18\x0b \x01(\x08\x12\x14\n\x07stop_at\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x10\x65xclude_pictures\x18\r \x03(\t\x12\x18\n\x10\x65xclude_concepts\x18\x0e \x03(\t\x12*\n\x04pins\x18\x0f \x03(\x0b\x32\x1c.pictrait.api.trainer.v1.Pin\x12\x10\n\x08norms_by\x18\x10 \x01(\t\x12\x15\n\rkeep_careless\x18\x11 \x01(\x08\x12\x30\n\x0btrait_words\x18\x12 \x03(\x0b\x32\x1b.pictrait.api.quiz.v1.TraitB\x0c\n\n_questionsB\n\n\x08_optionsB\n\n\x08_stop_at\")\n\x03Pin\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x10\n\x08pictures\x18\x02 \x03(\t\"\x96\x01\n\x14SimulateStudyRequest\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0e\n\x06signal\x18\x03 \x01(\x01\x12\x0c\n\x04seed\x18\x04 \x01(\r\x12\x0f\n\x07ratings\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"q\n\x14RestyleImagesRequest\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x13\n\x06styles\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\t\n\x07_styles\"T\n\x15RestyleImagesResponse\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0e\n\x06\x65rrors\x18\x02 \x03(\t\"n\n\x11ReplayQuizRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12,\n\x07ratings\x18\x02 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x04 \x01(\t\"\x8d\x01\n\x12ReplayQuizResponse\x12\x37\n\x06people\x18\x01 \x03(\x0b\x32\'.pictrait.api.trainer.v1.ReplayedPerson\x12\r\n\x05total\x18\x02 \x01(\x05\x12\x0e\n\x06traits\x18\x03 \x03(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\r\n\x05notes\x18\x05 \x03(\t\"\xa6\x01\n\x0eReplayedPerson\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\x43\n\x06scores\x18\x02 \x03(\x0b\x32\x33.pictrait.api.trainer.v1.ReplayedPerson.ScoresEntry\x12\x10\n\x08\x61nswered\x18\x03 \x01(\x05\x1a-\n\x0bScoresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x32\xd0\x08\n\x0eTrainerService\x12j\n\x0b\x43reateStudy\x12+.pictrait.api.trainer.v1.CreateStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\x0e\xca\xf3\x18\nresearcher\x12j\n\x0bUpdateStudy\x12+.pictrait.api.trainer.v1.UpdateStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\x0e\xca\xf3\x18\nresearcher\x12\x65\n\x0bImportStudy\x12+.pictrait.api.trainer.v1.ImportStudyRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12`\n\x08GetStudy\x12(.pictrait.api.trainer.v1.GetStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\n\xca\xf3\x18\x06viewer\x12t\n\x0bListStudies\x12+.pictrait.api.trainer.v1.ListStudiesRequest\x1a,.pictrait.api.trainer.v1.ListStudiesResponse\"\n\xca\xf3\x18\x06viewer\x12\x62\n\x0b\x44\x65leteStudy\x12+.pictrait.api.trainer.v1.DeleteStudyRequest\x1a\x16.google.protobuf.Empty\"\x0e\xca\xf3\x18\nresearcher\x12\x61\n\tBuildQuiz\x12).pictrait.api.trainer.v1.BuildQuizRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12i\n\rSimulateStudy\x12-.pictrait.api.trainer.v1.SimulateStudyRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12~\n\rRestyleImages\x12-.pictrait.api.trainer.v1.RestyleImagesRequest\x1a..pictrait.api.trainer.v1.RestyleImagesResponse\"\x0e\xca\xf3\x18\nresearcher\x12u\n\nReplayQuiz\x12*.pictrait.api.trainer.v1.ReplayQuizRequest\x1a+.pictrait.api.trainer.v1.ReplayQuizResponse\"\x0e\xca\xf3\x18\nresearcherb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n%pictrait/api/trainer/v1/trainer.proto\x12\x17pictrait.api.trainer.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\x1a\"pictrait/api/quiz/v1/content.proto\x1a)pictrait/api/trainer/v1/calibration.proto\"\x94\x03\n\x05Study\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0e\n\x06images\x18\x03 \x01(\x05\x12\x13\n\x0bpreferences\x18\x04 \x01(\x05\x12\x17\n\x0fpreference_kind\x18\x05 \x01(\t\x12\x35\n\x06traits\x18\x06 \x03(\x0b\x32%.pictrait.api.trainer.v1.TraitSummary\x12\x11\n\tsimulated\x18\x07 \x01(\x08\x12\x15\n\rmodel_version\x18\x08 \x01(\t\x12\x13\n\x0b\x62uild_count\x18\t \x01(\x05\x12\r\n\x05notes\x18\n \x03(\t\x12/\n\x0b\x63reate_time\x18\x0b \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x12\n\ncovariates\x18\x0c \x03(\t\x12\x10\n\x08grouping\x18\r \x01(\t\x12\x17\n\x0f\x65xcluded_images\x18\x0e \x01(\x05\x12:\n\x0c\x63\x61librations\x18\x0f \x03(\x0b\x32$.pictrait.api.trainer.v1.Calibration\"\xe7\x01\n\x0b\x43\x61libration\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x15\n\rquestionnaire\x18\x04 \x01(\t\x12\x11\n\tsimulated\x18\x05 \x01(\x08\x12\x12\n\ncovariates\x18\x06 \x03(\t\x12:\n\x06\x64\x65sign\x18\x07 \x01(\x0b\x32*.pictrait.api.trainer.v1.CalibrationDesign\x12\x0e\n\x06job_id\x18\x08 \x01(\t\"#\n\x12\x43reateStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\"5\n\x12UpdateStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08grouping\x18\x02 \x01(\t\"F\n\x0cTraitSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0c\n\x04mean\x18\x03 \x01(\x01\x12\n\n\x02sd\x18\x04 \x01(\x01\"\xe6\x02\n\x12ImportStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12+\n\x06images\x18\x02 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12+\n\x06people\x18\x03 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x30\n\tfavorites\x18\x04 \x01(\x0b\x32\x1b.pictrait.api.files.v1.FileH\x00\x12.\n\x07ratings\x18\x05 \x01(\x0b\x32\x1b.pictrait.api.files.v1.FileH\x00\x12\x0e\n\x06traits\x18\x06 \x03(\t\x12-\n\x08\x63\x61ptions\x18\x07 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0f\n\x07replace\x18\x08 \x01(\x08\x12\x12\n\nrequest_id\x18\t \x01(\t\x12\x12\n\ncovariates\x18\n \x03(\tB\r\n\x0bpreferences\" \n\x0fGetStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\";\n\x12ListStudiesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"_\n\x13ListStudiesResponse\x12/\n\x07studies\x18\x01 \x03(\x0b\x32\x1e.pictrait.api.trainer.v1.Study\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"#\n\x12\x44\x65leteStudyRequest\x12\r\n\x05study\x18\x01 \x01(\t\"\xc8\x03\n\x10\x42uildQuizRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0c\n\x04quiz\x18\x02 \x01(\t\x12\x0e\n\x06method\x18\x03 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x04 \x01(\t\x12\x16\n\tquestions\x18\x05 \x01(\x05H\x00\x88\x01\x01\x12\x14\n\x07options\x18\x06 \x01(\x05H\x01\x88\x01\x01\x12\r\n\x05title\x18\x07 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x08 \x01(\t\x12\x0c\n\x04seed\x18\t \x01(\r\x12\x12\n\nrequest_id\x18\n \x01(\t\x12\x10\n\x08\x61\x64\x61ptive\x18\x0b \x01(\x08\x12\x14\n\x07stop_at\x18\x0c \x01(\x01H\x02\x88\x01\x01\x12\x18\n\x10\x65xclude_pictures\x18\r \x03(\t\x12\x18\n\x10\x65xclude_concepts\x18\x0e \x03(\t\x12*\n\x04pins\x18\x0f \x03(\x0b\x32\x1c.pictrait.api.trainer.v1.Pin\x12\x10\n\x08norms_by\x18\x10 \x01(\t\x12\x15\n\rkeep_careless\x18\x11 \x01(\x08\x12\x30\n\x0btrait_words\x18\x12 \x03(\x0b\x32\x1b.pictrait.api.quiz.v1.TraitB\x0c\n\n_questionsB\n\n\x08_optionsB\n\n\x08_stop_at\")\n\x03Pin\x12\x10\n\x08question\x18\x01 \x01(\t\x12\x10\n\x08pictures\x18\x02 \x03(\t\"\x96\x01\n\x14SimulateStudyRequest\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0e\n\x06people\x18\x02 \x01(\x05\x12\x0e\n\x06signal\x18\x03 \x01(\x01\x12\x0c\n\x04seed\x18\x04 \x01(\r\x12\x0f\n\x07ratings\x18\x05 \x01(\x08\x12\x12\n\nrequest_id\x18\x06 \x01(\t\"q\n\x14RestyleImagesRequest\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x13\n\x06styles\x18\x02 \x01(\x05H\x00\x88\x01\x01\x12\x0c\n\x04seed\x18\x03 \x01(\rB\t\n\x07_styles\"T\n\x15RestyleImagesResponse\x12+\n\x06images\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0e\n\x06\x65rrors\x18\x02 \x03(\t\"n\n\x11ReplayQuizRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12,\n\x07ratings\x18\x02 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x0f\n\x07version\x18\x03 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x04 \x01(\t\"\x8d\x01\n\x12ReplayQuizResponse\x12\x37\n\x06people\x18\x01 \x03(\x0b\x32\'.pictrait.api.trainer.v1.ReplayedPerson\x12\r\n\x05total\x18\x02 \x01(\x05\x12\x0e\n\x06traits\x18\x03 \x03(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\r\n\x05notes\x18\x05 \x03(\t\"\xa6\x01\n\x0eReplayedPerson\x12\x0e\n\x06person\x18\x01 \x01(\t\x12\x43\n\x06scores\x18\x02 \x03(\x0b\x32\x33.pictrait.api.trainer.v1.ReplayedPerson.ScoresEntry\x12\x10\n\x08\x61nswered\x18\x03 \x01(\x05\x1a-\n\x0bScoresEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x32\xd0\x08\n\x0eTrainerService\x12j\n\x0b\x43reateStudy\x12+.pictrait.api.trainer.v1.CreateStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\x0e\xca\xf3\x18\nresearcher\x12j\n\x0bUpdateStudy\x12+.pictrait.api.trainer.v1.UpdateStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\x0e\xca\xf3\x18\nresearcher\x12\x65\n\x0bImportStudy\x12+.pictrait.api.trainer.v1.ImportStudyRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12`\n\x08GetStudy\x12(.pictrait.api.trainer.v1.GetStudyRequest\x1a\x1e.pictrait.api.trainer.v1.Study\"\n\xca\xf3\x18\x06viewer\x12t\n\x0bListStudies\x12+.pictrait.api.trainer.v1.ListStudiesRequest\x1a,.pictrait.api.trainer.v1.ListStudiesResponse\"\n\xca\xf3\x18\x06viewer\x12\x62\n\x0b\x44\x65leteStudy\x12+.pictrait.api.trainer.v1.DeleteStudyRequest\x1a\x16.google.protobuf.Empty\"\x0e\xca\xf3\x18\nresearcher\x12\x61\n\tBuildQuiz\x12).pictrait.api.trainer.v1.BuildQuizRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12i\n\rSimulateStudy\x12-.pictrait.api.trainer.v1.SimulateStudyRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12~\n\rRestyleImages\x12-.pictrait.api.trainer.v1.RestyleImagesRequest\x1a..pictrait.api.trainer.v1.RestyleImagesResponse\"\x0e\xca\xf3\x18\nresearcher\x12u\n\nReplayQuiz\x12*.pictrait.api.trainer.v1.ReplayQuizRequest\x1a+.pictrait.api.trainer.v1.ReplayQuizResponse\"\x0e\xca\xf3\x18\nresearcherb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -50,44 +51,44 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_TRAINERSERVICE'].methods_by_name['RestyleImages']._serialized_options = b'\312\363\030\nresearcher'
   _globals['_TRAINERSERVICE'].methods_by_name['ReplayQuiz']._loaded_options = None
   _globals['_TRAINERSERVICE'].methods_by_name['ReplayQuiz']._serialized_options = b'\312\363\030\nresearcher'
-  _globals['_STUDY']._serialized_start=268
-  _globals['_STUDY']._serialized_end=672
-  _globals['_CALIBRATION']._serialized_start=675
-  _globals['_CALIBRATION']._serialized_end=830
-  _globals['_CREATESTUDYREQUEST']._serialized_start=832
-  _globals['_CREATESTUDYREQUEST']._serialized_end=867
-  _globals['_UPDATESTUDYREQUEST']._serialized_start=869
-  _globals['_UPDATESTUDYREQUEST']._serialized_end=922
-  _globals['_TRAITSUMMARY']._serialized_start=924
-  _globals['_TRAITSUMMARY']._serialized_end=994
-  _globals['_IMPORTSTUDYREQUEST']._serialized_start=997
-  _globals['_IMPORTSTUDYREQUEST']._serialized_end=1355
-  _globals['_GETSTUDYREQUEST']._serialized_start=1357
-  _globals['_GETSTUDYREQUEST']._serialized_end=1389
-  _globals['_LISTSTUDIESREQUEST']._serialized_start=1391
-  _globals['_LISTSTUDIESREQUEST']._serialized_end=1450
-  _globals['_LISTSTUDIESRESPONSE']._serialized_start=1452
-  _globals['_LISTSTUDIESRESPONSE']._serialized_end=1547
-  _globals['_DELETESTUDYREQUEST']._serialized_start=1549
-  _globals['_DELETESTUDYREQUEST']._serialized_end=1584
-  _globals['_BUILDQUIZREQUEST']._serialized_start=1587
-  _globals['_BUILDQUIZREQUEST']._serialized_end=2043
-  _globals['_PIN']._serialized_start=2045
-  _globals['_PIN']._serialized_end=2086
-  _globals['_SIMULATESTUDYREQUEST']._serialized_start=2089
-  _globals['_SIMULATESTUDYREQUEST']._serialized_end=2239
-  _globals['_RESTYLEIMAGESREQUEST']._serialized_start=2241
-  _globals['_RESTYLEIMAGESREQUEST']._serialized_end=2354
-  _globals['_RESTYLEIMAGESRESPONSE']._serialized_start=2356
-  _globals['_RESTYLEIMAGESRESPONSE']._serialized_end=2440
-  _globals['_REPLAYQUIZREQUEST']._serialized_start=2442
-  _globals['_REPLAYQUIZREQUEST']._serialized_end=2552
-  _globals['_REPLAYQUIZRESPONSE']._serialized_start=2555
-  _globals['_REPLAYQUIZRESPONSE']._serialized_end=2696
-  _globals['_REPLAYEDPERSON']._serialized_start=2699
-  _globals['_REPLAYEDPERSON']._serialized_end=2865
-  _globals['_REPLAYEDPERSON_SCORESENTRY']._serialized_start=2820
-  _globals['_REPLAYEDPERSON_SCORESENTRY']._serialized_end=2865
-  _globals['_TRAINERSERVICE']._serialized_start=2868
-  _globals['_TRAINERSERVICE']._serialized_end=3972
+  _globals['_STUDY']._serialized_start=311
+  _globals['_STUDY']._serialized_end=715
+  _globals['_CALIBRATION']._serialized_start=718
+  _globals['_CALIBRATION']._serialized_end=949
+  _globals['_CREATESTUDYREQUEST']._serialized_start=951
+  _globals['_CREATESTUDYREQUEST']._serialized_end=986
+  _globals['_UPDATESTUDYREQUEST']._serialized_start=988
+  _globals['_UPDATESTUDYREQUEST']._serialized_end=1041
+  _globals['_TRAITSUMMARY']._serialized_start=1043
+  _globals['_TRAITSUMMARY']._serialized_end=1113
+  _globals['_IMPORTSTUDYREQUEST']._serialized_start=1116
+  _globals['_IMPORTSTUDYREQUEST']._serialized_end=1474
+  _globals['_GETSTUDYREQUEST']._serialized_start=1476
+  _globals['_GETSTUDYREQUEST']._serialized_end=1508
+  _globals['_LISTSTUDIESREQUEST']._serialized_start=1510
+  _globals['_LISTSTUDIESREQUEST']._serialized_end=1569
+  _globals['_LISTSTUDIESRESPONSE']._serialized_start=1571
+  _globals['_LISTSTUDIESRESPONSE']._serialized_end=1666
+  _globals['_DELETESTUDYREQUEST']._serialized_start=1668
+  _globals['_DELETESTUDYREQUEST']._serialized_end=1703
+  _globals['_BUILDQUIZREQUEST']._serialized_start=1706
+  _globals['_BUILDQUIZREQUEST']._serialized_end=2162
+  _globals['_PIN']._serialized_start=2164
+  _globals['_PIN']._serialized_end=2205
+  _globals['_SIMULATESTUDYREQUEST']._serialized_start=2208
+  _globals['_SIMULATESTUDYREQUEST']._serialized_end=2358
+  _globals['_RESTYLEIMAGESREQUEST']._serialized_start=2360
+  _globals['_RESTYLEIMAGESREQUEST']._serialized_end=2473
+  _globals['_RESTYLEIMAGESRESPONSE']._serialized_start=2475
+  _globals['_RESTYLEIMAGESRESPONSE']._serialized_end=2559
+  _globals['_REPLAYQUIZREQUEST']._serialized_start=2561
+  _globals['_REPLAYQUIZREQUEST']._serialized_end=2671
+  _globals['_REPLAYQUIZRESPONSE']._serialized_start=2674
+  _globals['_REPLAYQUIZRESPONSE']._serialized_end=2815
+  _globals['_REPLAYEDPERSON']._serialized_start=2818
+  _globals['_REPLAYEDPERSON']._serialized_end=2984
+  _globals['_REPLAYEDPERSON_SCORESENTRY']._serialized_start=2939
+  _globals['_REPLAYEDPERSON_SCORESENTRY']._serialized_end=2984
+  _globals['_TRAINERSERVICE']._serialized_start=2987
+  _globals['_TRAINERSERVICE']._serialized_end=4091
 # @@protoc_insertion_point(module_scope)

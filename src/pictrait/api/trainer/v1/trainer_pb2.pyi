@@ -10,6 +10,7 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from pictrait.api.files.v1 import files_pb2 as _files_pb2
 from pictrait.api.quiz.v1 import content_pb2 as _content_pb2
+from pictrait.api.trainer.v1 import calibration_pb2 as _calibration_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -114,12 +115,16 @@ class Calibration(_message.Message):
     QUESTIONNAIRE_FIELD_NUMBER: _builtins.int
     SIMULATED_FIELD_NUMBER: _builtins.int
     COVARIATES_FIELD_NUMBER: _builtins.int
+    DESIGN_FIELD_NUMBER: _builtins.int
+    JOB_ID_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     questionnaire: _builtins.str
     """Such as "mini-ipip"."""
     simulated: _builtins.bool
     """True for a test or a rehearsal."""
+    job_id: _builtins.str
+    """The job that made it."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """The version's own, which tells it from a later quiz of the same name."""
@@ -127,6 +132,10 @@ class Calibration(_message.Message):
     @_builtins.property
     def covariates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Those that it asks about. A build uses them beside the study's imported `covariates`."""
+
+    @_builtins.property
+    def design(self) -> _calibration_pb2.CalibrationDesign:
+        """What was asked for. Unset on a calibration made by release 0.1.0."""
 
     def __init__(
         self,
@@ -137,10 +146,12 @@ class Calibration(_message.Message):
         questionnaire: _builtins.str = ...,
         simulated: _builtins.bool = ...,
         covariates: _abc.Iterable[_builtins.str] | None = ...,
+        design: _calibration_pb2.CalibrationDesign | None = ...,
+        job_id: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "design", b"design"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariates", b"covariates", "create_time", b"create_time", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariates", b"covariates", "create_time", b"create_time", "design", b"design", "job_id", b"job_id", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -235,7 +246,9 @@ class ImportStudyRequest(_message.Message):
     study: _builtins.str
     """Up to 64 letters, digits, dots, hyphens and underscores."""
     replace: _builtins.bool
-    """Whether to replace a study of the same name."""
+    """Whether to replace a study of the same name. It keeps its grouping, composed questions and calibrations, and each
+    picture keeps its exclusion, credit and alt text.
+    """
     request_id: _builtins.str
     @_builtins.property
     def images(self) -> _containers.RepeatedCompositeFieldContainer[_files_pb2.File]:
@@ -494,7 +507,7 @@ class Pin(_message.Message):
     """The id of a question in the quiz's newest version, or "none" to keep none of that version's pins."""
     @_builtins.property
     def pictures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The names of the question's pictures."""
+        """The names of the question's pictures. If the study holds a question of just these, the pin takes its prompt."""
 
     def __init__(
         self,

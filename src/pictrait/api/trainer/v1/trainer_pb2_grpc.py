@@ -113,7 +113,8 @@ class TrainerServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteStudy(self, request, context):
-        """Deletes a study with its people and files. Quizzes built from it go on working.
+        """Deletes a study with its people and files. Quizzes built from it go on working. Its calibrations are unpublished,
+        and those that nobody has started are deleted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

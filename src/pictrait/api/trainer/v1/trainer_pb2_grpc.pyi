@@ -48,7 +48,9 @@ class TrainerServiceStub:
     ListStudies: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.ListStudiesRequest, _trainer_pb2.ListStudiesResponse]
     """Lists the studies by name."""
     DeleteStudy: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.DeleteStudyRequest, _empty_pb2.Empty]
-    """Deletes a study with its people and files. Quizzes built from it go on working."""
+    """Deletes a study with its people and files. Quizzes built from it go on working. Its calibrations are unpublished,
+    and those that nobody has started are deleted.
+    """
     BuildQuiz: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.BuildQuizRequest, _jobs_pb2.Job]
     """Builds and validates a quiz from a study's imported people and the finished attempts at its calibrations, and adds
     it, unpublished, to the quiz service. The job's result has `quiz` and `version`.
@@ -81,7 +83,9 @@ class TrainerServiceAsyncStub(TrainerServiceStub):
     ListStudies: _aio.UnaryUnaryMultiCallable[_trainer_pb2.ListStudiesRequest, _trainer_pb2.ListStudiesResponse]  # type: ignore[assignment]
     """Lists the studies by name."""
     DeleteStudy: _aio.UnaryUnaryMultiCallable[_trainer_pb2.DeleteStudyRequest, _empty_pb2.Empty]  # type: ignore[assignment]
-    """Deletes a study with its people and files. Quizzes built from it go on working."""
+    """Deletes a study with its people and files. Quizzes built from it go on working. Its calibrations are unpublished,
+    and those that nobody has started are deleted.
+    """
     BuildQuiz: _aio.UnaryUnaryMultiCallable[_trainer_pb2.BuildQuizRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Builds and validates a quiz from a study's imported people and the finished attempts at its calibrations, and adds
     it, unpublished, to the quiz service. The job's result has `quiz` and `version`.
@@ -147,7 +151,9 @@ class TrainerServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _trainer_pb2.DeleteStudyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
-        """Deletes a study with its people and files. Quizzes built from it go on working."""
+        """Deletes a study with its people and files. Quizzes built from it go on working. Its calibrations are unpublished,
+        and those that nobody has started are deleted.
+        """
 
     @_abc_1.abstractmethod
     def BuildQuiz(

@@ -32,7 +32,7 @@ _RANGE_HELP = "The ends of a trait's scale in the study. Give it for each trait;
 def evaluate(
     quiz: QuizName,
     version: Annotated[int | None, number("The version to test. By default the live one, or else the newest.")] = None,
-    name: Annotated[str, text("QUIZ", "The evaluation's name. By default QUIZ-evaluation-VERSION.")] = "",
+    name: Annotated[str, text("QUIZ", "Its name. By default QUIZ-evaluation-VERSION, or QUIZ-rehearsal-VERSION.")] = "",
     both_forms: Annotated[bool, typer.Option("--both-forms", help="Ask everyone forms A and B.")] = False,
     questionnaire: Annotated[list[str] | None, text("WHICH", f"{QUESTIONNAIRE_HELP} Give it twice for two.")] = None,
     ranges: Annotated[list[str] | None, typer.Option("--range", metavar="TRAIT=LOW,HIGH", help=_RANGE_HELP)] = None,
@@ -85,7 +85,7 @@ def analyze(
 @app.command()
 def evaluations(quiz: QuizName, as_json: Json = False, server: Server = None) -> None:
     """Print a quiz's evaluations, each with its latest analysis."""
-    with calling(server, EvaluationServiceStub, "trainer") as service:
+    with calling(server, EvaluationServiceStub, "trainer", "quiz") as service:
         for evaluation in every(service.ListEvaluations, pb.ListEvaluationsRequest(quiz=quiz), "evaluations"):
             _show(evaluation, as_json)
 

@@ -24,6 +24,7 @@ from pictrait.cli.options import (
 from pictrait.cli.output import as_dict, print_json, remark, say, show_list, show_table
 from pictrait.cli.sending import send_questionnaire
 from pictrait.runtime.channels import LONG_CALL_SECONDS
+from pictrait.runtime.errors import InvalidInputError
 
 app = typer.Typer()
 
@@ -61,7 +62,7 @@ def calibrate(
     covariate: Annotated[list[str] | None, text("WHICH", _COVARIATE_HELP)] = None,
     people: Annotated[int | None, number("How many people you expect, for the plan.")] = None,
     quiz: Annotated[
-        str, typer.Option("--name", metavar="QUIZ", help="The quiz's name. By default STUDY-calibration.")
+        str, typer.Option("--name", metavar="QUIZ", help="By default STUDY-calibration, or STUDY-rehearsal.")
     ] = "",
     title: Title = "",
     consent: Consent = "",
@@ -71,6 +72,8 @@ def calibrate(
     server: Server = None,
 ) -> None:
     """Make a quiz that collects a study's people. They answer picture questions, then a trait questionnaire."""
+    if prompt and not question:
+        raise InvalidInputError("--prompt is what a --question asks. Give a --question too, or leave --prompt out.")
     with reach(server, "trainer", *["quiz"] * (not plan)) as deployment:
         trainer = deployment.connect("trainer")
         design = pb.CalibrationDesign(
@@ -108,10 +111,10 @@ def progress(name: StudyName, as_json: Json = False, server: Server = None) -> N
     if as_json:
         print_json(found)
         return
-    say(
-        f"{found.people:,} {'simulated ' * found.simulated}people so far. A picture has had "
-        f"{found.views_per_picture:,.0f} views on average, and at least {found.least_views:,}.\n"
-    )
+    say(f"{found.real_people:,} real people so far.")
+    if found.simulated:
+        say(f"The figures below are those of {found.people:,} simulated people.")
+    say(f"A picture has had {found.views_per_picture:,.0f} views on average, and at least {found.least_views:,}.\n")
     rows = [
         (one.questionnaire, one.scale, f"{one.mean:.2f}", f"{one.sd:.2f}", f"{one.alpha:.2f}" * one.HasField("alpha"))
         for one in found.scales

@@ -10,10 +10,11 @@ from pictrait.api.trainer.v1 import pictures_pb2 as pb
 from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceStub
 from pictrait.cli.deployment import calling, reach
 from pictrait.cli.following import every, run_job
-from pictrait.cli.options import Captions, Json, Server, StudyName, file_to_write, text
+from pictrait.cli.options import Captions, Json, Server, StudyName, file_to_write, names_in, text
 from pictrait.cli.output import remark, show_list, show_result
 from pictrait.cli.saving import save
 from pictrait.cli.sending import send_file, send_photos
+from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name
 
 app = typer.Typer()
@@ -25,22 +26,27 @@ PictureName = Annotated[str, typer.Argument(metavar="PICTURE", help="The picture
 def add(
     name: StudyName,
     photos: Annotated[
-        list[Path], typer.Argument(metavar="PATH", exists=True, help="Photos, folders of them, or zip files.")
-    ],
+        list[Path] | None, typer.Argument(metavar="PATH", exists=True, help="Photos, folders of them, or zip files.")
+    ] = None,
     captions: Captions = None,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Add photos to a study, and create it if it is new. The exit status is 1 if a photo could not be read."""
+    """Add photos to a study, and create it if it is new. The exit status is 1 if a photo could not be read.
+
+    --captions also describes photos that the study already has, and needs no PATH.
+    """
     checked_name(name, "study")
+    if not photos and not captions:
+        raise typer.BadParameter("Give photos, --captions or both.")
     with reach(server, "trainer", "concepts") as deployment:
         trainer = deployment.connect("trainer")
         request = pb.AddPhotosRequest(
-            study=name, files=send_photos(trainer, *photos), captions=send_file(trainer, captions)
+            study=name, files=send_photos(trainer, *photos or ()), captions=send_file(trainer, captions)
         )
         deployment.connect("concepts")
         result = run_job(trainer, trainer.stub(PicturesServiceStub).AddPhotos, request)
-    counts = {key: int(result[key]) for key in ("added", "duplicates", "unreadable")}
+    counts = {key: int(result[key]) for key in ("added", "duplicates", "unreadable", "captioned")}
     notes = result["notes"].splitlines()
     for note in notes:
         remark(note)
@@ -88,6 +94,32 @@ def picture(
     request = pb.UpdatePictureRequest(study=name, picture=picture, excluded=exclude, alt=alt, credit=credit)
     with calling(server, PicturesServiceStub, "trainer") as service:
         _show([service.UpdatePicture(request)], as_json)
+
+
+@app.command()
+def questions(
+    name: StudyName,
+    add: Annotated[str, text("A.jpg,B.jpg", "Compose a question of these pictures.")] = "",
+    prompt: Annotated[str, text("TEXT", "What that question asks, in place of the usual words.")] = "",
+    remove: Annotated[str, text("ID", "Remove this question.")] = "",
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
+    """List, add or remove a study's composed questions. Every calibration asks them, and a build can pin them."""
+    if prompt and not add:
+        raise InvalidInputError("--prompt is what a new question asks. Give --add too, or leave --prompt out.")
+    with calling(server, PicturesServiceStub, "trainer") as service:
+        if remove:
+            service.DeleteQuestion(pb.DeleteQuestionRequest(study=name, question=remove))
+        if add:
+            service.ComposeQuestion(pb.ComposeQuestionRequest(study=name, pictures=names_in(add), prompt=prompt))
+        found = service.ListQuestions(pb.ListQuestionsRequest(study=name)).questions
+    show_list(
+        found,
+        as_json,
+        ("id", "pictures", "prompt"),
+        lambda each: [(each.id, ", ".join(one.name for one in each.pictures), each.prompt)],
+    )
 
 
 @app.command()

@@ -153,8 +153,8 @@ def list_studies(as_json: Json = False, server: Server = None) -> None:
 
 @app.command()
 def delete(name: StudyName, server: Server = None) -> None:
-    """Delete a study with its people and files. Quizzes built from it go on working."""
-    with calling(server, TrainerServiceStub, "trainer") as trainer:
+    """Delete a study with its people and files. Its calibrations close, and quizzes built from it go on working."""
+    with calling(server, TrainerServiceStub, "trainer", "quiz") as trainer:
         trainer.DeleteStudy(pb.DeleteStudyRequest(study=name))
     say(f"Deleted the study {name}.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from pictrait.api.quiz.v1.content_pb2 import FormQuestion, QuizContent
+from pictrait.api.trainer.v1.pictures_pb2 import StudyQuestion
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 from pictrait.trainer.tasks.attempts import get_version
@@ -22,18 +23,21 @@ def check_build_target(quiz: str, earlier: QuizContent) -> None:
         raise AlreadyExistsError(f'"{quiz}" is {kind}, and people may have its link. Give the quiz another name.')
 
 
-def check_calibration_target(quiz: str, study: str, earlier: QuizContent) -> None:
-    if earlier.forms and (earlier.forms[0].HasField("scorer") or earlier.report.study != study):
-        raise AlreadyExistsError(f'"{quiz}" exists and is no calibration of this study. Choose another name.')
+def mark_pins(
+    content: QuizContent, pins: Sequence[frozenset[str]], earlier: QuizContent, composed: Sequence[StudyQuestion]
+) -> None:
+    """pins: the names of each one's pictures.
 
-
-def mark_pins(content: QuizContent, pins: Sequence[frozenset[str]], earlier: QuizContent) -> None:
-    """pins: the names of each one's pictures. A question that was kept keeps its concept."""
+    A question that was kept keeps its concept and its prompt. One that the study holds takes the study's prompt.
+    """
+    prompts = {frozenset(picture.name for picture in one.pictures): one.prompt for one in composed}
     before = {_pictures(one): one for form in earlier.forms for one in form.questions}
     for question in content.forms[0].questions:
         question.pinned = _pictures(question) in pins
         if question.pinned and (kept := before.get(_pictures(question))):
             question.concept_id, question.concept = kept.concept_id, kept.concept
+            question.prompt = question.prompt or kept.prompt
+        question.prompt = prompts.get(_pictures(question)) or question.prompt
 
 
 def _pictures(question: FormQuestion) -> frozenset[str]:

@@ -41,7 +41,7 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
             report=report_message(quiz, loaded.stored, bench.studies.count_build(request.study, job.id)),
         )
         pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]
-        mark_pins(content, pins, earlier)
+        mark_pins(content, pins, earlier, bench.pictures.questions(request.study))
         content.report.notes.extend([*loaded.notes, *inherited])
         version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
             CreateVersionRequest(quiz=quiz_name, content=content, request_id=job.id)

@@ -59,12 +59,14 @@ class Sample:
 class Collected:
     """simulated: whether the study's people are. If any is real, no simulated one is used, imported or collected.
 
+    simulated_people: the usable attempts that were rehearsed or marked as simulated, whether they are used or not.
     composed: the prompt of each question that a researcher put together, by its pictures in rising order.
     """
 
     samples: list[Sample]
     careless: int
     simulated: bool
+    simulated_people: int
     composed: dict[tuple[int, ...], str]
     notes: list[str]
 
@@ -74,9 +76,9 @@ def collect(
 ) -> Collected:
     position_of = {image.sha256: position for position, image in enumerate(images)}
     samples: list[Sample] = []
-    composed: dict[tuple[int, ...], str] = {}
+    composed: dict[bool, dict[tuple[int, ...], str]] = {False: {}, True: {}}
     # Someone who counted twice could be learned from in one fold and held out in another.
-    counted = {(study.simulated, person) for person in bench.studies.people_ids(study.name)}
+    counted = {(study.simulated, person.casefold()) for person in bench.studies.people_ids(study.name)}
     notes, repeated = [], 0
     for stored in bench.fieldwork.calibrations(study.name):
         calibration = stored.summary
@@ -86,6 +88,11 @@ def collect(
                 notes.append(f"The calibration {calibration.quiz} has been deleted, and its answers with it.")
                 continue
             pictures = {name: position_of[one] for name, one in stored.pictures.items() if one in position_of}
+            if gone := sorted(stored.pictures.keys() - pictures.keys()):
+                notes.append(
+                    f"Answers about pictures that have changed or left the study since {calibration.quiz} showed them "
+                    f"were left out: {len(gone):,} pictures, such as {gone[0]}."
+                )
             asked, layout = _layout(version.content, pictures)
             questionnaire = AskedQuestionnaire(version.content, version.content.questionnaires[0])
             about = [question for question in version.content.forms[0].follow_up if question.covariate]
@@ -93,13 +100,13 @@ def collect(
             for attempt in finished_attempts(quiz_service, version):
                 progress(0, "Reading answers")
                 sample = pair[calibration.simulated or is_simulated(attempt.participant_id)]
-                if (sample.simulated, attempt.participant_id) in counted:
+                if (sample.simulated, attempt.participant_id.casefold()) in counted:
                     repeated += 1
                     continue
                 sample.careless += is_careless(attempt)
                 if keep_careless or not is_careless(attempt):
                     if attempt.participant_id:
-                        counted.add((sample.simulated, attempt.participant_id))
+                        counted.add((sample.simulated, attempt.participant_id.casefold()))
                     chosen = {answer.question_id: answer.chosen for answer in attempt.answers}
                     responses, covariates = questionnaire.responses(chosen), covariate_values(about, chosen)
                     sample.add(layout[attempt.form], chosen, responses, covariates)
@@ -109,7 +116,8 @@ def collect(
             if question.concept_id.startswith(COMPOSED_PREFIX) and all(
                 option.image in pictures for option in question.options
             ):
-                composed[tuple(sorted(pictures[option.image] for option in question.options))] = question.prompt
+                shown = tuple(sorted(pictures[option.image] for option in question.options))
+                composed[calibration.simulated][shown] = question.prompt
 
     if repeated:
         notes.append(f"Later attempts under a participant id that already counts were left out: {repeated:,}.")
@@ -121,20 +129,24 @@ def collect(
     simulated = not counts[0] and (bool(counts[1]) or any(one.simulated and one.careless for one in samples))
     if all(counts):
         notes.append(f"{counts[1]:,} simulated people were left out, as the study has real ones.")
+    simulated_people = sum(sample.people for sample in samples if sample.simulated)
     samples = [sample for sample in samples if sample.simulated == simulated]
     careless = sum(sample.careless for sample in samples)
     if careless:
         notes.append(careless_note(careless, keep_careless))
-    return Collected([sample for sample in samples if sample.people], careless, simulated, composed, notes)
+    # A question that was only rehearsed has no place in a quiz built on real people.
+    prompts = composed[True] | composed[False] if simulated else composed[False]
+    answered = [sample for sample in samples if sample.people]
+    return Collected(answered, careless, simulated, simulated_people, prompts, notes)
 
 
 def known_ids(bench: Workbench, quiz_service: Connection, study: str) -> set[str]:
-    """Of the people whom a study's quizzes may have learned from."""
+    """Of the people whom a study's quizzes may have learned from, casefolded."""
     ids = bench.studies.people_ids(study)
     for one in (stored.summary for stored in bench.fieldwork.calibrations(study)):
         if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
             ids.update(attempt.participant_id for attempt in finished_attempts(quiz_service, version))
-    return ids - {""}
+    return {one.casefold() for one in ids if one}
 
 
 def careless_note(count: int, kept: bool) -> str:

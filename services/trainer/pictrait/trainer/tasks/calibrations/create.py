@@ -5,13 +5,16 @@ from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.quiz.v1.report_pb2 import Report
 from pictrait.api.trainer.v1.calibration_pb2 import CreateCalibrationRequest
-from pictrait.api.trainer.v1.trainer_pb2 import Calibration
+from pictrait.api.trainer.v1.trainer_pb2 import Calibration, Study
+from pictrait.runtime.channels import Connection
+from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
 from pictrait.trainer.questionnaires.stored import to_messages
 from pictrait.trainer.storage.fieldwork import StoredCalibration
-from pictrait.trainer.tasks.builds.earlier import check_calibration_target, newest_content
+from pictrait.trainer.tasks.attempts import get_version
 from pictrait.trainer.tasks.calibrations.plan import Blueprint, draw_up
+from pictrait.trainer.tasks.links import live_version, publish
 from pictrait.trainer.tasks.showing import Sizes, options_of, send_pictures
 from pictrait.trainer.tasks.workbench import Workbench
 
@@ -25,8 +28,8 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
     stored, (key, items) = blueprint.stored, to_messages(blueprint.instrument)
     shown = {picture for form in blueprint.forms for question in form for picture in question.pictures}
     with bench.connect("quiz") as quiz_service:
-        name = request.quiz or f"{request.study[:52]}-calibration"
-        check_calibration_target(name, request.study, newest_content(quiz_service, name))
+        name = request.quiz or f"{request.study[:52]}-{'rehearsal' if request.simulated else 'calibration'}"
+        _check_name(quiz_service, name, stored.summary, request.simulated)
         sizes = send_pictures(bench, quiz_service, stored, shown, part_of(job.progress, 0.1, 0.95))
         content = QuizContent(
             title=request.title,
@@ -36,21 +39,58 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
             rotate_forms=True,
             questionnaires=[key],
         )
+        # A job that runs again may find its own version live.
+        if request.publish and all(one.job_id != job.id for one in stored.summary.calibrations):
+            _check_not_running(quiz_service, name, request.replace_version)
         job.commit()
         version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
             CreateVersionRequest(quiz=name, content=content, request_id=job.id)
         )
-    summary = Calibration(
-        quiz=version.quiz,
-        version=version.number,
-        create_time=version.create_time,
-        questionnaire=key.name,
-        covariates=[question.covariate for question in blueprint.covariates],
-        simulated=request.simulated,
-    )
-    pictures = {stored.images[picture].name: stored.images[picture].sha256 for picture in sorted(shown)}
-    bench.fieldwork.add_calibration(request.study, StoredCalibration(summary, pictures))
+        summary = Calibration(
+            quiz=version.quiz,
+            version=version.number,
+            create_time=version.create_time,
+            questionnaire=key.name,
+            covariates=[question.covariate for question in blueprint.covariates],
+            simulated=request.simulated,
+            design=request.design,
+            job_id=job.id,
+        )
+        pictures = {stored.images[picture].name: stored.images[picture].sha256 for picture in sorted(shown)}
+        bench.fieldwork.add_calibration(request.study, StoredCalibration(summary, pictures))
+        if request.publish:
+            publish(quiz_service, version)
     return {"quiz": version.quiz, "version": str(version.number)}
+
+
+def _check_name(quiz_service: Connection, name: str, study: Study, is_rehearsal: bool) -> None:
+    """A quiz's versions share its link, quota and counts, so they must all collect the same kind of people."""
+    try:
+        newest = get_version(quiz_service, name)
+    except NotFoundError:
+        return
+    content = newest.content
+    if content.forms[0].HasField("scorer") or content.report.study != study.name:
+        raise AlreadyExistsError(f'"{name}" exists and is no calibration of this study. Choose another name.')
+    is_older = newest.create_time.ToMicroseconds() < study.create_time.ToMicroseconds()
+    if is_older and all(one.quiz != name for one in study.calibrations):
+        raise AlreadyExistsError(
+            f'"{name}" holds the answers of a study that was deleted. Choose another name, or delete that quiz.'
+        )
+    if is_rehearsal != (content.report.evidence == "simulated"):
+        kind = "for real people" if is_rehearsal else "a rehearsal"
+        raise AlreadyExistsError(
+            f'"{name}" is {kind}, and a rehearsal never shares a link with real people. Choose another name.'
+        )
+
+
+def _check_not_running(quiz_service: Connection, name: str, replace_version: int) -> None:
+    live = live_version(quiz_service, name)
+    if live not in (0, replace_version):
+        raise PreconditionError(
+            f'Version {live} of "{name}" is running, so nothing was launched. Launch again and confirm that you '
+            "replace it (`replace_version`), or choose another name."
+        )
 
 
 def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:

@@ -13,19 +13,19 @@ from pictrait.scoring.forms import LIKE_ANY
 from pictrait.trainer.collecting.algorithms import sizing
 from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion, cover
 from pictrait.trainer.methods.preparation.concepts import find_concepts
-from pictrait.trainer.methods.preparation.settings import MAX_OPTIONS, TASTE_QUESTIONS, BuildSettings
+from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.questionnaires.covariates import covariate_questions
 from pictrait.trainer.questionnaires.instrument import Instrument
 from pictrait.trainer.storage.analyses import AnalyzedPool
 from pictrait.trainer.storage.studies import StoredStudy
 from pictrait.trainer.study import COMPOSED_PREFIX
 from pictrait.trainer.tasks.choosing import chosen_instrument
+from pictrait.trainer.tasks.composing import check_question
 from pictrait.trainer.tasks.loading import folders, load_pool
 from pictrait.trainer.tasks.picture_finder import PictureFinder
 from pictrait.trainer.tasks.workbench import Workbench
 
 _MAX_MINUTES = 60
-_MAX_PROMPT = 300
 _WANTED_SHARE = 0.5
 
 
@@ -52,7 +52,8 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign) -> Bluep
         raise InvalidInputError(f"A calibration cannot take {minutes:g} minutes. Ask for 1 to {_MAX_MINUTES}.")
     stored = bench.studies.load(study)
     instrument, analyzed = chosen_instrument(bench, design.questionnaire), load_pool(bench, stored)
-    composed, covariates = _composed(design, stored), covariate_questions(design.covariates, stored.summary.covariates)
+    composed = _composed(bench, design, stored)
+    covariates = covariate_questions(design.covariates, stored.summary.covariates)
     items = len(instrument.items) + len(covariates)
 
     room = sizing.picture_questions(minutes, items, question_format, options)
@@ -113,23 +114,24 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
     return plan
 
 
-def _composed(design: pb.CalibrationDesign, stored: StoredStudy) -> list[PlannedQuestion]:
-    finder, questions = PictureFinder(stored.images), []
-    taken = {position for position, image in enumerate(stored.images) if image.excluded}
-    for number, question in enumerate(design.questions, 1):
+def _composed(bench: Workbench, design: pb.CalibrationDesign, stored: StoredStudy) -> list[PlannedQuestion]:
+    """The study's questions, then the request's. One that is in both is asked once, in the request's words."""
+    held = [
+        pb.ComposedQuestion(pictures=[picture.id for picture in question.pictures], prompt=question.prompt)
+        for question in bench.pictures.questions(stored.summary.name)
+    ]
+    finder = PictureFinder(stored.images)
+    questions: dict[frozenset[int], PlannedQuestion] = {}
+    for number, question in enumerate([*held, *design.questions], 1):
         place = f"Composed question {number}"
-        if not 2 <= len(question.pictures) <= MAX_OPTIONS:
-            raise InvalidInputError(f"{place} needs 2 to {MAX_OPTIONS} pictures, not {len(question.pictures)}.")
-        if len(question.prompt) > _MAX_PROMPT:
-            raise InvalidInputError(f"{place}: the prompt is longer than {_MAX_PROMPT} characters. Shorten it.")
         pictures = finder.find(question.pictures, place)
-        for picture in pictures:
-            if picture in taken:
-                name = stored.images[picture].name
-                raise InvalidInputError(f"{place}: {name} is excluded or already in a question. Choose another.")
-            taken.add(picture)
-        questions.append(PlannedQuestion(f"{COMPOSED_PREFIX}{number}", pictures, question.prompt))
-    return questions
+        check_question(place, pictures, question.prompt, stored.images)
+        same = questions.pop(frozenset(pictures), None)
+        for shared in set(pictures) & set().union(*questions):
+            raise InvalidInputError(f"{place}: {stored.images[shared].name} is already in a question. Choose another.")
+        prompt = question.prompt or (same.prompt if same else "")
+        questions[frozenset(pictures)] = PlannedQuestion(f"{COMPOSED_PREFIX}{number}", pictures, prompt)
+    return list(questions.values())
 
 
 def _notes(plan: pb.CalibrationPlan, options: int, seen: float) -> list[str]:

@@ -15,6 +15,8 @@ def calibration_progress(bench: Workbench, study: str) -> pb.CalibrationProgress
     samples = collected.samples
     progress = pb.CalibrationProgress(
         people=sum(sample.people for sample in samples),
+        real_people=sum(sample.people for sample in samples if not sample.simulated),
+        simulated_people=collected.simulated_people,
         careless=collected.careless,
         simulated=collected.simulated,
         notes=collected.notes,

@@ -74,7 +74,7 @@ def read_answers(
         for questionnaire, values in zip(questionnaires, responses, strict=True):
             values += b"".join(map(questionnaire.responses, chosen))
         marks += [
-            (one.fit_rating, is_careless(one), is_simulated(one.participant_id), one.participant_id in known)
+            (one.fit_rating, is_careless(one), is_simulated(one.participant_id), one.participant_id.casefold() in known)
             for one in batch
         ]
     text = [

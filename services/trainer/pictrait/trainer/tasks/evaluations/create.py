@@ -20,6 +20,7 @@ from pictrait.trainer.questionnaires.stored import AskedQuestionnaire, to_messag
 from pictrait.trainer.tasks.attempts import get_version, same_version
 from pictrait.trainer.tasks.choosing import chosen_instrument
 from pictrait.trainer.tasks.evaluations.ranges import check_ranges, fitting_range
+from pictrait.trainer.tasks.links import live_version, publish
 from pictrait.trainer.tasks.workbench import Workbench
 
 # A quota, a closing time and a completion link belong to one round of recruiting, so they are not among these.
@@ -42,8 +43,9 @@ def create_evaluation(bench: Workbench, request: pb.CreateEvaluationRequest, job
         number = request.version or quizzes.GetQuiz(GetQuizRequest(quiz=request.quiz)).live_version
         source = get_version(quiz_service, request.quiz, number)
         forms = _forms(source, request.both_forms)
+        kind = "rehearsal" if request.simulated else "evaluation"
         evaluation = pb.Evaluation(
-            name=checked_name(request.name or f"{source.quiz[:45]}-evaluation-{source.number}", "quiz"),
+            name=checked_name(request.name or f"{source.quiz[:45]}-{kind}-{source.number}", "quiz"),
             quiz=source.quiz,
             version=source.number,
             version_time=source.create_time,
@@ -53,7 +55,7 @@ def create_evaluation(bench: Workbench, request: pb.CreateEvaluationRequest, job
             simulated=request.simulated or source.content.report.evidence == "simulated",
         )
         content = _content(source.content, forms, instruments, request.consent, evaluation.simulated)
-        version = _earlier_try(quiz_service, evaluation.name, content)
+        version = _earlier_try(quiz_service, evaluation.name, content, request.consent)
         job.commit()
         version = version or quizzes.CreateVersion(
             CreateVersionRequest(quiz=evaluation.name, content=content, request_id=job.id)
@@ -66,7 +68,10 @@ def create_evaluation(bench: Workbench, request: pb.CreateEvaluationRequest, job
             _inherit_settings(quiz_service, evaluation)
         elif earlier.HasField("result"):
             evaluation.result.CopyFrom(earlier.result)
-    bench.fieldwork.save_evaluation(evaluation)
+        bench.fieldwork.save_evaluation(evaluation)
+        # Last, so that the first respondent already meets the inherited settings.
+        if request.publish and not live_version(quiz_service, version.quiz):
+            publish(quiz_service, version)
     return {"quiz": version.quiz, "version": str(version.number)}
 
 
@@ -121,7 +126,9 @@ def _calibrated_ends(
     highest: dict[str, set[int]] = {name: set() for name in traits}
     with suppress(NotFoundError):
         study = bench.studies.summary(source.report.study)
-        for one in study.calibrations if not study.people else ():
+        is_simulated = source.report.evidence == "simulated"
+        learned_from = [one for one in study.calibrations if is_simulated or not one.simulated]
+        for one in learned_from if not study.people else ():
             if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
                 instrument = AskedQuestionnaire(version.content, version.content.questionnaires[0]).instrument
                 for name in traits:
@@ -152,13 +159,17 @@ def _content(
     return content
 
 
-def _earlier_try(quiz_service: Connection, name: str, content: QuizContent) -> Version | None:
+def _earlier_try(quiz_service: Connection, name: str, content: QuizContent, consent: str) -> Version | None:
     """The same evaluation's quiz, if it was made before. Any other of that name is left alone."""
     try:
         version = get_version(quiz_service, name)
     except NotFoundError:
         return None
     found = version.content
-    if version.number == 1 and found.forms == content.forms and found.report == content.report:
-        return version
-    raise AlreadyExistsError(f'A quiz "{name}" exists. Give this evaluation another name.')
+    if version.number > 1 or found.forms != content.forms or found.report != content.report:
+        raise AlreadyExistsError(f'A quiz "{name}" exists. Give this evaluation another name.')
+    if consent and consent != found.consent:
+        raise AlreadyExistsError(
+            f'The evaluation "{name}" exists with another consent text. Give this one another name, or delete that one.'
+        )
+    return version

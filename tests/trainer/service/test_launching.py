@@ -1,0 +1,97 @@
+"""Launching calibrations and evaluations, and deleting them."""
+
+import pytest
+
+from tests.quiz.samples import publish_sample
+from tests.trainer.service.calls import CAT, ESPRESSO, add, finish
+
+RANGES = {"lowest": 1, "highest": 5}
+
+
+@pytest.fixture
+def study(http, request):
+    name = request.node.name[5:40]
+    add(http, name, {"a.png": CAT, "b.png": ESPRESSO})
+    http.post(f"/studies/{name}/questions", json={"pictures": ["a", "b"], "prompt": "Which?"}).raise_for_status()
+    return name
+
+
+def calibrate(http, study, **fields):
+    request = {"publish": True, "design": {"questionnaire": {"name": "tipi"}}, **fields}
+    return finish(http, http.post(f"/studies/{study}/calibrations", json=request))
+
+
+def evaluate(http, quiz, **fields):
+    traits = http.get(f"/quizzes/{quiz}/versions/1").json()["content"]["traits"]
+    request = {"publish": True, "ranges": [{"name": trait["name"], **RANGES} for trait in traits], **fields}
+    return finish(http, http.post(f"/quizzes/{quiz}/evaluations", json=request))
+
+
+def start(http, quiz):
+    return http.post(f"/quizzes/{quiz}/attempts", json={"consent": True})
+
+
+def take(http, quiz):
+    attempt = start(http, quiz).raise_for_status().json()
+    token = {"Authorization": f"Bearer {attempt['token']}"}
+    for place, question in enumerate([attempt["question"], *attempt["upcoming"]]):
+        body = {"options": [question["options"][place % 2]["id"]], "milliseconds": 5000}
+        http.put(f"/attempts/{attempt['id']}/answers/{question['id']}", json=body, headers=token).raise_for_status()
+
+
+def live(http, quiz):
+    return http.get(f"/quizzes/{quiz}/versions").json()["live_version"]
+
+
+def test_the_job_publishes_the_studys_questions_and_replaces_a_running_version_only_if_told_to(http, study):
+    quiz = calibrate(http, study)["result"]["quiz"]
+    assert start(http, quiz).json()["question"]["prompt"] == "Which?"
+    assert "is running" in calibrate(http, study)["error"]
+    assert calibrate(http, study, replace_version=1, design={"minutes": 7})["error"] == ""
+    assert "Version 2" in calibrate(http, study, replace_version=1)["error"]
+    assert calibrate(http, study, publish=False)["result"]["version"] == "3"
+    assert live(http, quiz) == 2
+    assert http.get(f"/studies/{study}").json()["calibrations"][1]["design"]["minutes"] == 7
+
+
+def test_a_rehearsal_has_its_own_link_quota_and_count(http, study):
+    real = calibrate(http, study)["result"]["quiz"]
+    http.patch(f"/quizzes/{real}/fieldwork", json={"fieldwork": {"quota": 1}}).raise_for_status()
+    rehearsal = calibrate(http, study, simulated=True)["result"]["quiz"]
+    assert (rehearsal, live(http, real)) == (f"{study}-rehearsal", 1)
+    for quiz, counts in ((rehearsal, (0, 1)), (real, (1, 1))):
+        take(http, quiz)
+        progress = http.get(f"/studies/{study}/progress").json()
+        assert (progress["real_people"], progress["simulated_people"]) == counts
+    for quiz, simulated in ((real, True), (rehearsal, False)):
+        assert "never shares" in calibrate(http, study, quiz=quiz, simulated=simulated, publish=False)["error"]
+
+
+def test_deleting_a_study_closes_its_links_and_keeps_their_answers(http, study):
+    answered, unused = (calibrate(http, study, simulated=simulated)["result"]["quiz"] for simulated in (False, True))
+    take(http, answered)
+    http.delete(f"/studies/{study}").raise_for_status()
+    assert not start(http, answered).is_success
+    assert len(http.get(f"/quizzes/{answered}/attempts").json()["attempts"]) == 1
+    assert http.get(f"/quizzes/{unused}/versions").status_code == 404
+
+    add(http, study, {"a.png": CAT, "b.png": ESPRESSO})
+    assert http.get(f"/studies/{study}/questions").json()["questions"] == []
+    assert "was deleted" in calibrate(http, study, design={"questions": [{"pictures": ["a", "b"]}]})["error"]
+
+
+def test_an_evaluation_is_published_refuses_another_consent_and_goes_with_its_quiz(http, server):
+    publish_sample(server.connect("quiz"), "judged")
+    assert evaluate(http, "judged", simulated=True)["result"]["quiz"] == "judged-rehearsal-1"
+    name = evaluate(http, "judged", consent="Old words")["result"]["quiz"]
+    assert evaluate(http, "judged", consent="Old words")["result"]["quiz"] == name
+    assert "another consent" in evaluate(http, "judged", consent="New words")["error"]
+
+    http.delete(f"/quizzes/{name}").raise_for_status()
+    assert http.get(f"/evaluations/{name}").status_code == 404
+    assert [one["name"] for one in http.get("/quizzes/judged/evaluations").json()["evaluations"]] == [
+        "judged-rehearsal-1"
+    ]
+    evaluate(http, "judged", consent="New words")
+    assert start(http, name).is_success
+    assert http.get(f"/quizzes/{name}").json()["consent"] == "New words"
