@@ -37,10 +37,12 @@ async def test_a_researcher_goes_from_photos_to_an_embedded_quiz_and_its_results
     await upload_photos(page, save_photos(tmp_path / "photos", 6, STYLES))
 
     link = await launch_calibration(page)
-    assert link == f"{quizzes.url}/q/colors-calibration"
+    assert link == f"{quizzes.url}/q/colors-rehearsal"
     await expect(figure(page, "Finished")).to_have_text("0")
     await asyncio.to_thread(answer_as_crowd, api, link.rpartition("/")[2], PEOPLE, STYLES)
     await expect(figure(page, "Finished")).to_have_text(str(PEOPLE))
+    await expect(figure(page, "Simulated, not counted")).to_have_text(str(PEOPLE), timeout=JOB_MILLISECONDS)
+    await expect(figure(page, "Usable people")).to_have_text("0")
     await page.get_by_text("Drop-off and choices").click()
     await sees(page, "0 stopped here")
 

@@ -54,10 +54,8 @@ async def test_a_study_takes_a_zip_captions_own_questions_and_tables_and_markup_
     await press(page, "Make a question")
     await page.get_by_label("What to ask").fill(MARKUP)
     await press(page, "Keep the question")
-    async with page.expect_request("**/*:planCalibration") as planning:
-        await follow(page, "Invite people")
-    (question,) = (await planning.value).post_data_json["design"]["questions"]
-    assert (question["prompt"], len(question["pictures"])) == (MARKUP, 2)
+    await expect(page.locator(".composed li")).to_contain_text(MARKUP)
+    await follow(page, "Invite people")
 
     await follow(page, "Import tables")
     await page.get_by_label("People", exact=True).set_input_files(
@@ -68,6 +66,8 @@ async def test_a_study_takes_a_zip_captions_own_questions_and_tables_and_markup_
     await press(page, "Import")
     await sees(page, "Imported people", JOB_MILLISECONDS)
     await expect(page.get_by_role("rowheader")).to_have_text(MARKUP)
+    (question,) = api.get("studies/zipped/questions").json()["questions"]
+    assert (question["prompt"], len(question["pictures"])) == (MARKUP, 2)
     await page.get_by_role("link", name="Jobs").click()
     await sees(page, "Import study")
 
@@ -135,8 +135,15 @@ async def test_an_evaluation_is_launched_and_analyzed_into_a_new_version(page, q
     await page.get_by_label("Use answers flagged as careless").check()
     await press(page, "Analyze the answers")
     await sees(page, "Everyone: 32 people", JOB_MILLISECONDS)
+    await press(page, "Delete the evaluation")
+    await sees(page, "Also erase its 32 attempts")
+    await press(page, "Cancel")
     await follow(page, "See version 2")
     await sees(page, "The full report")
+    api.delete("quizzes/judged-evaluation-1", params={"force": True}).raise_for_status()
+    await follow(page, "Evaluation")
+    await sees(page, "Evaluate version 2")
+    await expect(page.get_by_label("Evaluation link")).to_have_count(0)
 
 
 async def test_a_viewer_only_looks_and_a_revoked_key_is_signed_out(page, quizzes, api):

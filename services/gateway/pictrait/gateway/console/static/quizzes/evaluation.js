@@ -1,11 +1,12 @@
 // The live evaluation: new people take the quiz, then questionnaires.
-import { all, can, get, post } from "../kit/api.js";
+import { all, can, get, post, remove } from "../kit/api.js";
 import { card, empty, h, more, next, notes, table } from "../kit/dom.js";
-import { check, copyable, field, form, NAME, row, text } from "../kit/forms.js";
+import { action, ask, check, copyable, field, form, NAME, row, text } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
 import { live } from "../kit/live.js";
 import { path, quizLink, quizPlace, refresh } from "../kit/places.js";
 import { count, decimal, number, people, spelled } from "../kit/words.js";
+import { launchForm } from "../studies/launching.js";
 import { questionnaireField } from "../studies/questionnaire.js";
 
 export default async function evaluationPage(quiz, version) {
@@ -19,8 +20,8 @@ export default async function evaluationPage(quiz, version) {
 
 async function launchCard(quiz, version) {
   const { questionnaires } = await get("questionnaires");
-  const fields = [questionnaireField("Questionnaire", questionnaires, "mini-ipip"), questionnaireField("Second questionnaire, to check the first", questionnaires, "")];
-  const slot = jobSlot(`evaluate.${quiz}`, (made) => post(path`quizzes/${made.quiz}:publish`).then(() => void refresh()));
+  const fields = [questionnaireField("Questionnaire", questionnaires, {}), questionnaireField("Second questionnaire, to check the first", questionnaires)];
+  const slot = jobSlot(`evaluate.${quiz}`, () => void refresh());
 
   const scales = version.content.traits.map(({ name }) =>
     [name, ["lowest", "highest"].map((end) => field(`${spelled(name)}: ${end}`, { type: "number", step: "any" }))]);
@@ -35,11 +36,11 @@ async function launchCard(quiz, version) {
 
   async function launch(values) {
     const chosen = (await Promise.all(fields.map(({ chosen }) => chosen()))).filter(Boolean);
-    await slot.follow(await post(path`quizzes/${quiz}/evaluations`, { ...values, version: version.number, questionnaires: chosen, ranges: ranges() }));
+    await slot.follow(await post(path`quizzes/${quiz}/evaluations`, { ...values, version: version.number, questionnaires: chosen, ranges: ranges(), publish: true }));
   }
 
   return card(`Evaluate version ${version.number}`,
-    form("Launch and get the link", launch,
+    launchForm(launch,
       row(fields.map(({ element }) => element)),
       version.content.forms.length > 1 && check("Give everyone both forms", { name: "both_forms" }, "This shows how well the forms agree."),
       h("p.small", "The evaluation takes this quiz’s settings for participant ids, allowed sites and retention, but not its completion link, quota or closing."),
@@ -48,7 +49,7 @@ async function launchCard(quiz, version) {
         h("p.small", "If the study’s people were imported, give the lowest and highest score that each trait’s own scale allows."),
         scales.map(([, ends]) => row(ends)),
         text("Consent text", { name: "consent" }, "If empty, the quiz’s own.")),
-      check("This is a rehearsal", { name: "simulated" }, "Its answers count as simulated.")),
+      check("This is a rehearsal", { name: "simulated" }, "It gets a link of its own, and its answers count as simulated.")),
     slot.element);
 }
 
@@ -56,8 +57,8 @@ function evaluationCard({ name, quiz, version, questionnaires, simulated, result
   const slot = jobSlot(`analyze.${name}`, () => void refresh());
   const analyze = async (values) => slot.follow(await post(path`evaluations/${name}:analyze`, values));
   const totals = async () => {
-    const { started, finished } = await get(path`quizzes/${name}/statistics`, { totals_only: true });
-    return `${number(started)} started, ${number(finished)} finished. `;
+    const { started, finished, closed_by } = await get(path`quizzes/${name}/statistics`, { totals_only: true });
+    return `${closed_by ? "The link is closed. " : ""}${number(started)} started, ${number(finished)} finished. `;
   };
   return card(`Version ${version} against ${questionnaires.join(" and ")}`,
     simulated && h("p.notice", "This evaluation counts as simulated."),
@@ -73,7 +74,15 @@ function evaluationCard({ name, quiz, version, questionnaires, simulated, result
     can("researcher") && form(result ? "Analyze again" : "Analyze the answers", analyze,
       check("Recalibrate for these people", { name: "recalibrate" }, "The analysis adds an unpublished version. This fits its scores and norms to them."),
       check("Use answers flagged as careless", { name: "keep_careless" })),
-    slot.element);
+    slot.element,
+    can("researcher") && action("Delete the evaluation", () => askToDelete(name), "link"));
+}
+
+async function askToDelete(name) {
+  const { started } = await get(path`quizzes/${name}/statistics`, { totals_only: true });
+  ask(`Delete ${name}?`, "Delete it", ({ force }) => remove(path`quizzes/${name}`, { force }).then(refresh),
+    h("p", "Its link stops working. Versions that its analyses added are kept."),
+    started > 0 && check(`Also erase its ${count(started, "attempt")}`, { name: "force", required: true }));
 }
 
 const resultTable = (title, { people: size, traits, fit_ratings, fit_mean, fit_sd }) => [

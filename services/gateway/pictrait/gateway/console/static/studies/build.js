@@ -9,7 +9,7 @@ import { composedOf, strip } from "./composed.js";
 
 const METHODS = { taste: "Taste model (recommended)", vgbdt: "vGBDT, as in the Visual BFI paper" };
 
-export default function buildStep(study) {
+export default async function buildStep(study) {
   if (!can("researcher")) return empty("For researchers", "Building needs a researcher’s key.", next("/console/quizzes", "See the quizzes"));
   if (!study.people && !study.calibrations.length) return empty("People come first", "A quiz learns from people’s answers.", next(studyPlace(study.name, "invite"), "Invite people"));
   const slot = jobSlot(`build.${study.name}`, ({ quiz, version }) => go(quizPlace(quiz, "report", version)));
@@ -19,7 +19,7 @@ export default function buildStep(study) {
   const pinnable = more("Pin questions",
     h("p.small", "A pinned question is always in the quiz. Pin those that you made in the gallery, or those of the quiz’s newest version."),
     pin("Drop the pins of earlier builds", { question: "none" }),
-    composedOf(study).map(({ pictures }, at) => pin(`Your question ${at + 1}`, { pictures: pictures.map(({ name }) => name) }, strip(study, pictures))),
+    (await composedOf(study)).map(({ pictures, prompt }, at) => pin(prompt || `Your question ${at + 1}`, { pictures: pictures.map(({ name }) => name) }, strip(study, pictures))),
     earlier);
   pinnable.addEventListener("toggle", () => earlier.firstChild || showEarlier(settings.elements.quiz.value));
 

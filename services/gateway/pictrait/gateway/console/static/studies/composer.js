@@ -1,16 +1,18 @@
 // Ticking pictures in the gallery to make a question of them.
+import { post } from "../kit/api.js";
 import { card, fill, h } from "../kit/dom.js";
 import { action, ask, field } from "../kit/forms.js";
+import { path } from "../kit/places.js";
 import { count } from "../kit/words.js";
-import { composedList, composedOf, saveComposed, strip } from "./composed.js";
+import { composedList, strip } from "./composed.js";
 
 const [LEAST, MOST] = [2, 12];
 
-export function composer(study) {
+export async function composer(study) {
   const ticked = new Map();
   const tally = h("span", { role: "status" });
   const tray = h("div.tray", { hidden: true }, tally, h("div.actions", action("Make a question", compose, "button"), action("Clear", clear, "link")));
-  const saved = h("div", composedList(study));
+  const saved = h("div", await composedList(study));
 
   function draw() {
     tray.hidden = !ticked.size;
@@ -26,13 +28,13 @@ export function composer(study) {
   function compose() {
     const pictures = [...ticked.values()];
     if (pictures.length < LEAST || pictures.length > MOST) throw new Error(`A question takes ${LEAST} to ${MOST} pictures.`);
-    const save = ({ prompt }) => {
-      saveComposed(study, [...composedOf(study), { pictures, prompt }]);
-      fill(saved, composedList(study));
+    const save = async ({ prompt }) => {
+      await post(path`studies/${study.name}/questions`, { pictures: pictures.map(({ id }) => id), prompt });
+      fill(saved, await composedList(study));
       clear();
     };
     ask("Your own question", "Keep the question", save, strip(study, pictures),
-      field("What to ask", { name: "prompt", placeholder: "Which is more like you?" }, "If empty, the usual words."));
+      field("What to ask", { name: "prompt", maxlength: 300, placeholder: "Which is more like you?" }, "If empty, the usual words."));
   }
 
   function checkbox({ id, name }) {
@@ -44,6 +46,6 @@ export function composer(study) {
     return h("input", { type: "checkbox", checked: ticked.has(id), "aria-label": `Put ${name} in a question`, onchange });
   }
 
-  const about = "Tick pictures to make a question by hand, such as the two poles of a trait. Everyone you invite is asked it, and you can pin it in the quiz. Until then it is kept in this browser.";
+  const about = "Tick pictures to make a question by hand, such as the two poles of a trait. Everyone you invite is asked it, and you can pin it in the quiz.";
   return { checkbox, element: [card("Your own questions", h("p.small", about), saved), tray] };
 }

@@ -10,7 +10,7 @@ const PAGE = 48;
 
 export default async function galleryStep(study) {
   const groups = await all(path`studies/${study.name}/concepts`, "concepts");
-  const composing = can("researcher") && composer(study);
+  const composing = can("researcher") && (await composer(study));
   const pictures = h("div");
   const show = (concept) => fill(pictures, later(grid(study, concept, composing)));
   const regroup = (grouping) => fill(pictures, later(patch(path`studies/${study.name}`, { grouping }).then(() => void refresh())));

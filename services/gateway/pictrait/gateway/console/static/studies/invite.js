@@ -1,31 +1,35 @@
 // Planning a calibration, and launching it.
-import { can, get, post } from "../kit/api.js";
+import { can, get, post, unlessMissing } from "../kit/api.js";
 import { card, empty, figures, fill, h, later, more, notes } from "../kit/dom.js";
-import { check, choice, field, form, listed, NAME, row, text, valuesOf } from "../kit/forms.js";
+import { ask, check, choice, field, listed, NAME, row, text, valuesOf } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
 import { go, path, studyPlace } from "../kit/places.js";
 import { count, FORMATS, number, people, spelled } from "../kit/words.js";
-import { composedList, composedOf } from "./composed.js";
+import { composedList } from "./composed.js";
+import { launchForm, linksOf } from "./launching.js";
 import { questionnaireField } from "./questionnaire.js";
 
 const CONCEPTS_SHOWN = 18;
+const NO_DESIGN = { questions: [], covariates: [] };
 
 export default async function inviteStep(study) {
   if (!can("researcher")) return empty("For researchers", "Inviting people needs a researcher’s key.");
-  const questionnaire = questionnaireField("Questionnaire", (await get("questionnaires")).questionnaires, "mini-ipip");
+  const links = await linksOf(study);
+  const launched = study.calibrations.findLast((one) => links.some(({ calibration }) => calibration === one));
+  const earlier = launched?.design ?? NO_DESIGN;
+  const wording = launched ? (await get(path`quizzes/${launched.quiz}/versions/${launched.version}`)).content : {};
+  const questionnaire = questionnaireField("Questionnaire", (await get("questionnaires")).questionnaires, earlier.questionnaire ?? {});
   const plan = h("div");
-  const slot = jobSlot(`invite.${study.name}`, async ({ quiz, version }) => {
-    await post(path`quizzes/${quiz}:publish`, { version: Number(version) });
-    go(studyPlace(study.name, "answers"));
-  });
+  const slot = jobSlot(`invite.${study.name}`, ({ quiz }) => go(`${studyPlace(study.name, "answers")}?${new URLSearchParams({ quiz })}`));
 
-  async function designOf({ format, minutes, options, age, gender, own_covariates }) {
+  async function designOf(values) {
+    const { format, minutes, options, age, gender, own_covariates } = values;
     const covariates = [age && "age", gender && "gender", ...listed(own_covariates)].filter(Boolean).map((line) => {
-      const [name, text, ...answers] = listed(line, "|");
+      const [name, text, ...answers] = line.split("|").map((part) => part.trim());
       return { name, text, answers };
     });
-    const questions = composedOf(study).map(({ pictures, prompt }) => ({ pictures: pictures.map(({ id }) => id), prompt }));
-    return { questionnaire: await questionnaire.chosen(), format, minutes, options, questions, covariates };
+    const questions = earlier.questions.filter((_, at) => values[`question${at}`]);
+    return { questionnaire: await questionnaire.chosen(), format, minutes, options, questions, covariates, seed: earlier.seed };
   }
 
   function replan() {
@@ -36,31 +40,56 @@ export default async function inviteStep(study) {
 
   async function launch(values) {
     const { quiz, title, consent, simulated } = values;
-    await slot.follow(await post(path`studies/${study.name}/calibrations`, { design: await designOf(values), quiz, title, consent, simulated }));
+    const design = await designOf(values);
+    const start = (replace_version) => post(path`studies/${study.name}/calibrations`, { design, quiz, title, consent, simulated, publish: true, replace_version });
+    const running = (await get(path`quizzes/${quiz}/versions`).catch(unlessMissing))?.live_version;
+    if (!running) return slot.follow(await start());
+    ask(`Replace ${quiz}?`, "Replace it", async () => void slot.follow(await start(running)),
+      h("p", `Version ${running} is running at this link. New people will be asked this plan in its place. Those under way finish on theirs, and the answers so far are kept.`));
   }
 
-  const settings = form("Launch and get the link", launch,
+  const usualName = (simulated) =>
+    links.find(({ calibration }) => calibration.simulated === simulated)?.quiz.name ?? `${study.name.slice(0, 52)}-${simulated ? "rehearsal" : "calibration"}`;
+  const rename = ({ target }) => {
+    const name = settings.elements.quiz;
+    if (name.value === usualName(!target.checked)) name.value = usualName(target.checked);
+  };
+
+  const isBuiltIn = ({ text, answers }) => !text && !answers.length;
+  const asks = (name) => earlier.covariates.some((one) => one.name === name && isBuiltIn(one));
+  const others = earlier.covariates.filter((one) => !isBuiltIn(one)).map(({ name, text, answers }) => [name, text, ...answers].join(" | "));
+  const aboutThePerson = more("Questions about the person",
+    h("p.small", "These come last, and can be declined. The report then compares the groups, and checks that the quiz measures more than them."),
+    row(check("Ask their age band", { name: "age", checked: asks("age") }), check("Ask their gender", { name: "gender", checked: asks("gender") })),
+    text("Others, one to a line", { name: "own_covariates", value: others.join("\n"), placeholder: "country | Where do you live? | Spain | Peru | Elsewhere" }, "A short name, the question and its answers, with | between them."));
+  aboutThePerson.open = earlier.covariates.length > 0;
+  const composed = await composedList(study, replan);
+
+  const settings = launchForm(launch,
     h("div.stack", { onchange: replan },
       questionnaire.element,
-      row(choice("Picture questions", { name: "format" }, FORMATS), field("Minutes for each person", { name: "minutes", type: "number", value: 10, min: 1, max: 60, step: "any" })),
-      row(field("Pictures in a question", { name: "options", type: "number", value: 5, min: 2, max: 12 }), field("People you expect", { name: "people", type: "number", min: 1, placeholder: "As many as needed" })),
-      more("Questions about the person",
-        h("p.small", "These come last, and can be declined. The report then compares the groups, and checks that the quiz measures more than them."),
-        row(check("Ask their age band", { name: "age" }), check("Ask their gender", { name: "gender" })),
-        text("Others, one to a line", { name: "own_covariates", placeholder: "country | Where do you live? | Spain | Peru | Elsewhere" }, "A short name, the question and its answers, with | between them."))),
-    composedOf(study).length > 0 && h("div", h("h3", "Your own questions"), composedList(study, replan)),
+      row(choice("Picture questions", { name: "format", value: earlier.format }, FORMATS), field("Minutes for each person", { name: "minutes", type: "number", value: earlier.minutes ?? 10, min: 1, max: 60, step: "any" })),
+      row(field("Pictures in a question", { name: "options", type: "number", value: earlier.options ?? 5, min: 2, max: 12 }), field("People you expect", { name: "people", type: "number", min: 1, placeholder: "As many as needed" })),
+      aboutThePerson,
+      earlier.questions.map(({ pictures, prompt }, at) => check(`Ask again: ${prompt || "your question"}`, { name: `question${at}`, checked: true }, pictures.join(", ")))),
+    composed.children.length > 0 && h("div", h("h3", "Your own questions"), composed),
     more("Title, consent and link",
-      field("Title", { name: "title" }, "What people see at the top of the page."),
-      text("Consent text", { name: "consent" }, "What people agree to. If empty, a standard text."),
-      field("Name in the link", { name: "quiz", value: `${study.name}-calibration`.slice(0, 64), ...NAME })),
-    check("This is a rehearsal", { name: "simulated" }, "Its answers count as simulated, and are dropped from builds once real people have answered."));
+      field("Title", { name: "title", value: wording.title }, "What people see at the top of the page."),
+      text("Consent text", { name: "consent", value: wording.consent }, `What people agree to. If empty, ${launched ? "the link keeps the text that it has" : "a standard text"}.`),
+      field("Name in the link", { name: "quiz", value: usualName(Boolean(launched?.simulated)), ...NAME })),
+    check("This is a rehearsal", { name: "simulated", checked: launched?.simulated, onchange: rename }, "It gets a link of its own. Its answers count as simulated, and are dropped from builds once real people have answered."));
   replan();
   return [
-    study.calibrations.length > 0 && h("p.notice", "This study already has ", h("a", { href: studyPlace(study.name, "answers") }, "a link"), ". Launching again changes what new people are asked. The answers so far are kept."),
+    launched && launchedNotice(study, launched),
     h("p.lead", "People tap the pictures they like, then fill in a questionnaire. This calibration is what the quiz learns from. Already have such data? ", h("a", { href: studyPlace(study.name, "tables") }, "Import tables"), "."),
     h("div.split.even", card("What to ask", settings, slot.element), card("The plan", plan)),
   ];
 }
+
+const launchedNotice = (study, { quiz, simulated, design }) =>
+  h("p.notice", "This study has ", h("a", { href: studyPlace(study.name, "answers") }, simulated ? "a rehearsal" : "a link"), ". ",
+    design ? `The form shows what ${quiz} was launched with.` : "Its plan was not recorded, so the form shows the usual one.",
+    simulated && " For real people, untick “This is a rehearsal” and launch again.");
 
 const planView = (plan) => [
   figures(["People needed", number(plan.people_needed)], ["Minutes each", `≈ ${Math.ceil(plan.minutes)}`], ["Views per picture", number(Math.round(plan.views_per_picture))]),

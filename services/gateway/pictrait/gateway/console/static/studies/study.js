@@ -22,4 +22,4 @@ export default async function studyPage(name, wanted) {
 
 const askToDelete = (name) =>
   ask(`Delete ${name}?`, "Delete the study", () => remove(path`studies/${name}`).then(() => go("/console")),
-    h("p", "Its photos and imported people are deleted for good. Its quizzes go on working, but no new one can be built from their answers."));
+    h("p", "Its photos and imported people are deleted for good, and its calibration links close. You can still download their answers, but not build from them. Quizzes built from it go on working."));
