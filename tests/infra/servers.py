@@ -30,9 +30,13 @@ def free_ports(count):
         return [sockets.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
+def _postgres_program(name):
+    return program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+
+
 class PostgresServer:
     def __init__(self, folder):
-        self._pg_ctl = program("pg_ctl", *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+        self._pg_ctl = _postgres_program("pg_ctl")
         self._folder = folder
         # PostgreSQL refuses to run as root.
         self._user = "postgres" if os.geteuid() == 0 else None
@@ -56,6 +60,13 @@ class PostgresServer:
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
         return f"{server}/{name}"
+
+    def dump(self, url, file):
+        subprocess.run([_postgres_program("pg_dump"), "--no-owner", "--file", file, url], check=True)
+
+    def restore(self, file, url):
+        command = [_postgres_program("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "--file", file, url]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
 
 
 @contextmanager
