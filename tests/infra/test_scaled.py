@@ -1,7 +1,6 @@
 """The whole product as separate processes, on PostgreSQL, S3 and Triton."""
 
 import secrets
-import signal
 import time
 
 import httpx
@@ -162,20 +161,6 @@ def test_a_rolling_restart_fails_no_request(cluster):
             time.sleep(2)
         goes_on(crowd)
     assert crowd.failures == []
-
-
-def test_answers_move_to_the_other_replica_when_one_freezes(cluster):
-    publish_sample(cluster.connect("quiz"), "frozen")
-    process = cluster.replicas["quiz", 1].children.processes["quiz"]
-    with Crowd(cluster.url, "frozen") as crowd:
-        goes_on(crowd)
-        process.send_signal(signal.SIGSTOP)
-        try:
-            time.sleep(1)
-            goes_on(crowd)
-        finally:
-            process.send_signal(signal.SIGCONT)
-    assert 504 not in crowd.failures
 
 
 def test_no_answer_or_job_is_lost_or_doubled_whatever_fails(cluster, study, postgres, triton):

@@ -13,6 +13,18 @@ from pictrait.runtime.settings import Settings
 # Without these, a server that vanished without a word would hold a call for a quarter of an hour.
 _PATIENCE = {"connect_timeout": 5, "keepalives_idle": 10, "keepalives_interval": 5, "tcp_user_timeout": 20_000}
 _MAX_CONNECTIONS = 10
+# A replica that freezes in a transaction keeps its locks until the server ends its session for being idle. Others wait
+# behind those locks, so even the two limits together are under a call's deadline of 30 seconds. A transaction that runs
+# alone gets the longer one, since it may prepare a whole study's rows between two statements.
+_IDLE_ALONE, _IDLE_BESIDE_OTHERS = "20s", "5s"
+_SERVER_PATIENCE = {
+    # The idle limit does not run in the middle of a statement. These three drop a client that has vanished there.
+    "tcp_keepalives_idle": "10s",
+    "tcp_keepalives_interval": "2s",
+    "tcp_user_timeout": "20s",
+    # For a migration, and for a transaction that only reads and so holds up no writer.
+    "idle_in_transaction_session_timeout": "60s",
+}
 # SQLSTATEs. The first is what a former primary answers after a failover.
 _READ_ONLY, _LEFT_IDLE = "25006", "25P03"
 # Any of the server's own limits. Only that on the size of an index's row is the request's fault.
@@ -31,8 +43,8 @@ def database_url(settings: Settings) -> sa.URL:
 class Postgres:
     def __init__(self, settings: Settings, name: str) -> None:
         self._schema = schema_of(name)
-        # The timeout frees the locks of a replica that was lost in the middle of a transaction.
-        options = f"-c search_path={self._schema} -c idle_in_transaction_session_timeout=60s"
+        session = {"search_path": self._schema, **_SERVER_PATIENCE}
+        options = " ".join(f"-c {name}={value}" for name, value in session.items())
         self.engine = sa.create_engine(
             database_url(settings),
             connect_args={**_PATIENCE, "options": options},
@@ -47,6 +59,8 @@ class Postgres:
     @contextmanager
     def migrating(self) -> Iterator[sa.Connection]:
         with self.writing(alone=True) as connection:
+            # A migration may load Alembic and convert many rows between two statements.
+            connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout TO DEFAULT")
             if not sa.inspect(connection).has_schema(self._schema):
                 connection.execute(sa.schema.CreateSchema(self._schema))
             yield connection
@@ -57,6 +71,8 @@ class Postgres:
     @contextmanager
     def writing(self, alone: bool) -> Iterator[sa.Connection]:
         with _transaction(self.engine) as connection:
+            idle_limit = _IDLE_ALONE if alone else _IDLE_BESIDE_OTHERS
+            connection.exec_driver_sql(f"SET LOCAL idle_in_transaction_session_timeout = '{idle_limit}'")
             if alone:
                 connection.execute(sa.select(sa.func.pg_advisory_xact_lock(zlib.crc32(self._schema.encode()))))
             yield connection
