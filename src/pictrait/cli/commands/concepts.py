@@ -11,6 +11,7 @@ from pictrait.cli.deployment import calling
 from pictrait.cli.options import Json, PhotoPaths, Server
 from pictrait.cli.output import print_json, say, significant
 from pictrait.cli.photo_stream import expand, stream_photos
+from pictrait.runtime.stream_bounds import in_bounded_streams
 
 app = typer.Typer()
 
@@ -30,7 +31,8 @@ def analyze(
         model = concepts.GetModel(pb.GetModelRequest())
 
         def call(files: Iterator[tuple[str, bytes]]) -> Iterable[pb.AnalyzeImagesResponse]:
-            return concepts.AnalyzeImages(pb.AnalyzeImagesRequest(name=name, image=data) for name, data in files)
+            requests = (pb.AnalyzeImagesRequest(name=name, image=data) for name, data in files)
+            return in_bounded_streams(concepts.AnalyzeImages, requests)
 
         def show(name: str, response: pb.AnalyzeImagesResponse) -> None:
             if as_json:

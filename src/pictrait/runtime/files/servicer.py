@@ -1,7 +1,6 @@
 """The Files API."""
 
 import asyncio
-import hashlib
 from collections.abc import AsyncIterator, Callable, Collection
 from tempfile import SpooledTemporaryFile
 
@@ -17,6 +16,7 @@ from pictrait.runtime.limits import MAX_UPLOADED_FILES, too_large
 
 SWEEP_SECONDS = 3600
 _MAX_NAME_LENGTH = 1024
+_MAX_PIECES = 2000
 
 
 def host_files(host: Host, in_use: Callable[[], Collection[str]]) -> FileStore:
@@ -50,11 +50,8 @@ class FilesServicer(files_pb2_grpc.FilesServiceServicer):
         reply, parts = pb.UploadFilesResponse(), aiter(request_iterator)
         with self._streams.reserve():
             async for first in parts:
-                if len(reply.files) == MAX_UPLOADED_FILES:
-                    raise TooLargeError(f"One upload takes at most {MAX_UPLOADED_FILES:,} files. Send fewer at once.")
-                if len(first.name) > _MAX_NAME_LENGTH:
-                    raise InvalidInputError(f"{first.name[:80]}…: the name is over {_MAX_NAME_LENGTH:,} characters.")
-                reply.files.append(await self._receive(first, parts))
+                _check_may_start(first, reply)
+                await self._receive(first, parts, reply)
         return reply
 
     async def DownloadFile(
@@ -67,20 +64,42 @@ class FilesServicer(files_pb2_grpc.FilesServiceServicer):
         async for chunk in stored.stream(min_chunk_size=CHUNK_BYTES):
             yield pb.DownloadFileResponse(chunk=bytes(chunk))
 
-    async def _receive(self, part: pb.UploadFilesRequest, rest: AsyncIterator[pb.UploadFilesRequest]) -> pb.File:
-        name, digest = part.name, hashlib.sha256()
+    async def _receive(
+        self, first: pb.UploadFilesRequest, rest: AsyncIterator[pb.UploadFilesRequest], reply: pb.UploadFilesResponse
+    ) -> None:
+        """Stores one file, or a piece of one, and adds it to the reply."""
+        pieces = first.earlier_pieces
+        earlier_bytes = await asyncio.to_thread(self._store.pieces.total_bytes, pieces) if pieces else 0
         with SpooledTemporaryFile(16 * CHUNK_BYTES) as spool:
-            while True:
-                if spool.tell() + len(part.chunk) > self._max_bytes:
-                    raise too_large(name, self._max_bytes)
+            async for part in _parts_of_file(first, rest):
+                if earlier_bytes + spool.tell() + len(part.chunk) > self._max_bytes:
+                    raise too_large(first.name, self._max_bytes)
                 spool.write(part.chunk)
-                digest.update(part.chunk)
-                if part.last:
-                    break
-                following = await anext(rest, None)
-                if following is None:
-                    raise InvalidInputError(f"{name}: the upload ended before the file's last chunk. Send it again.")
-                part = following
             spool.seek(0)
-            await asyncio.to_thread(self._store.put, digest.hexdigest(), spool)
-        return pb.File(name=name, sha256=digest.hexdigest())
+            if part.last:
+                reply.files.add(name=first.name, sha256=await asyncio.to_thread(self._store.join, pieces, spool))
+            else:
+                reply.piece = await asyncio.to_thread(self._store.pieces.add, spool)
+
+
+async def _parts_of_file(
+    first: pb.UploadFilesRequest, rest: AsyncIterator[pb.UploadFilesRequest]
+) -> AsyncIterator[pb.UploadFilesRequest]:
+    part: pb.UploadFilesRequest | None = first
+    while part is not None:
+        yield part
+        if part.last or part.pause:
+            return
+        part = await anext(rest, None)
+    raise InvalidInputError(f"{first.name}: the upload ended before the file's last chunk. Send it again.")
+
+
+def _check_may_start(first: pb.UploadFilesRequest, reply: pb.UploadFilesResponse) -> None:
+    if reply.HasField("piece"):
+        raise InvalidInputError("A message came after a pause. End the call there, and go on in another.")
+    if len(reply.files) == MAX_UPLOADED_FILES:
+        raise TooLargeError(f"One upload takes at most {MAX_UPLOADED_FILES:,} files. Send fewer at once.")
+    if len(first.name) > _MAX_NAME_LENGTH:
+        raise InvalidInputError(f"{first.name[:80]}…: the name is over {_MAX_NAME_LENGTH:,} characters.")
+    if len(first.earlier_pieces) > _MAX_PIECES:
+        raise TooLargeError(f"{first.name}: a file may have at most {_MAX_PIECES:,} pieces. Send larger ones.")

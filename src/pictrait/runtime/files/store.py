@@ -3,8 +3,10 @@
 import hashlib
 import re
 import secrets
-from collections.abc import Callable, Collection, Iterable
+import shutil
+from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from tempfile import TemporaryFile
 from typing import IO
 
 from obstore.store import ObjectStore
@@ -12,6 +14,7 @@ from obstore.store import ObjectStore
 from pictrait.api.files.v1.files_pb2 import File
 from pictrait.runtime.blobs import delete_blobs, delete_drafts, for_each_blob, make_durable
 from pictrait.runtime.errors import InvalidInputError, NotFoundError
+from pictrait.runtime.files.pieces import PieceStore
 from pictrait.runtime.limits import too_large
 
 _SHA256 = re.compile(r"[0-9a-f]{64}")
@@ -21,6 +24,7 @@ _UNUSED_LIFETIME = timedelta(days=1)
 class FileStore:
     def __init__(self, blobs: ObjectStore, service: str) -> None:
         self.blobs = blobs
+        self.pieces = PieceStore(blobs, service)
         self._prefix = f"{service}/files"
         self._promises = f"{service}/promises"
 
@@ -56,6 +60,17 @@ class FileStore:
     def put(self, sha256: str, content: bytes | IO[bytes]) -> None:
         self.blobs.put(self.path(sha256), content)
 
+    def join(self, pieces: Sequence[str], rest: IO[bytes]) -> str:
+        """Stores the file that starts with those pieces, if any, and returns its hash."""
+        if not pieces:
+            return self._put_by_hash(rest)
+        with TemporaryFile() as whole:
+            whole.writelines(self.pieces.read(pieces))
+            shutil.copyfileobj(rest, whole)
+            sha256 = self._put_by_hash(whole)
+        self.pieces.delete(pieces)
+        return sha256
+
     def read(self, file: File, max_bytes: int) -> bytes:
         try:
             stored = self.blobs.get(self.path(file.sha256))
@@ -76,6 +91,7 @@ class FileStore:
         """Delete the files that nothing has come to use, such as the tables of an import that failed."""
         cutoff = datetime.now(UTC) - _UNUSED_LIFETIME
         delete_drafts(self.blobs, cutoff)
+        self.pieces.sweep(cutoff)
         old = {
             blob["path"].rpartition("/")[2]
             for blob in self.blobs.list(self._prefix, chunk_size=1000).collect()
@@ -88,6 +104,13 @@ class FileStore:
                 old -= set(bytes(self.blobs.get(promise["path"]).bytes()).decode().split())
         if old:
             self.delete(old.difference(in_use()))
+
+    def _put_by_hash(self, content: IO[bytes]) -> str:
+        content.seek(0)
+        sha256 = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+        content.seek(0)
+        self.put(sha256, content)
+        return sha256
 
     def _has(self, sha256: str) -> bool:
         try:

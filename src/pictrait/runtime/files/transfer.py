@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from io import BufferedReader, BytesIO
-from itertools import count
 from pathlib import Path
 
 from pictrait.api.files.v1 import files_pb2 as pb
@@ -11,6 +10,7 @@ from pictrait.api.files.v1.files_pb2_grpc import FilesServiceStub
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.progress import Progress, no_progress
+from pictrait.runtime.stream_bounds import StreamBudget
 
 CHUNK_BYTES = 1 << 20
 _FILES_PER_CALL = 5000
@@ -32,18 +32,43 @@ def upload(
         for hashes in _batches(list(unsent))
         for sha256 in stub.FindMissingFiles(pb.FindMissingFilesRequest(sha256s=hashes)).sha256s
     ]
-    sent = count()
 
-    def parts(hashes: list[str]) -> Iterator[pb.UploadFilesRequest]:
-        for sha256 in hashes:
-            progress(0.2 + 0.8 * next(sent) / len(missing), "Uploading files")
+    def parts() -> Iterator[pb.UploadFilesRequest]:
+        for sent, sha256 in enumerate(missing):
+            progress(0.2 + 0.8 * sent / len(missing), "Uploading files")
             yield from _parts(*unsent[sha256])
 
-    for hashes in _batches(missing):
-        for sha256, stored in zip(hashes, stub.UploadFiles(parts(hashes)).files, strict=True):
-            if stored.sha256 != sha256:
-                raise InvalidInputError(f"{stored.name}: the file changed while it was being sent. Try again.")
+    for sha256, stored in zip(missing, _send(stub, parts(), len(missing)), strict=True):
+        if stored.sha256 != sha256:
+            raise InvalidInputError(f"{stored.name}: the file changed while it was being sent. Try again.")
     return files
+
+
+def _send(stub: FilesServiceStub, parts: Iterator[pb.UploadFilesRequest], file_count: int) -> Iterator[pb.File]:
+    """In as many calls as a stream's bounds require."""
+    pieces: list[str] = []
+    while file_count:
+        reply = stub.UploadFiles(_one_stream(parts, pieces))
+        yield from reply.files
+        file_count -= len(reply.files)
+        if reply.files:
+            pieces = []
+        if reply.HasField("piece"):
+            pieces.append(reply.piece)
+
+
+def _one_stream(parts: Iterator[pb.UploadFilesRequest], pieces: list[str]) -> Iterator[pb.UploadFilesRequest]:
+    """pieces: those of the file that the call before left unfinished."""
+    budget = StreamBudget(_FILES_PER_CALL)
+    for number, part in enumerate(parts):
+        if number == 0:
+            part.earlier_pieces.extend(pieces)
+        # From half of the budget on, a file's end is the stream's end too, so that only large files come in pieces.
+        is_final = budget.spend(part) >= (0.5 if part.last else 1)
+        part.pause = is_final and not part.last
+        yield part
+        if is_final:
+            return
 
 
 def _batches(hashes: list[str]) -> Iterator[list[str]]:

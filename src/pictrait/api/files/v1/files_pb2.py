@@ -16,7 +16,7 @@ _sym_db = _symbol_database.Default()
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/files/v1/files.proto\x12\x15pictrait.api.files.v1\x1a!pictrait/api/keys/v1/access.proto\"$\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"*\n\x17\x46indMissingFilesRequest\x12\x0f\n\x07sha256s\x18\x01 \x03(\t\"+\n\x18\x46indMissingFilesResponse\x12\x0f\n\x07sha256s\x18\x01 \x03(\t\"?\n\x12UploadFilesRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\"A\n\x13UploadFilesResponse\x12*\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\"%\n\x13\x44ownloadFileRequest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\"%\n\x14\x44ownloadFileResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x32\x83\x03\n\x0c\x46ilesService\x12\x83\x01\n\x10\x46indMissingFiles\x12..pictrait.api.files.v1.FindMissingFilesRequest\x1a/.pictrait.api.files.v1.FindMissingFilesResponse\"\x0e\xca\xf3\x18\nresearcher\x12v\n\x0bUploadFiles\x12).pictrait.api.files.v1.UploadFilesRequest\x1a*.pictrait.api.files.v1.UploadFilesResponse\"\x0e\xca\xf3\x18\nresearcher(\x01\x12u\n\x0c\x44ownloadFile\x12*.pictrait.api.files.v1.DownloadFileRequest\x1a+.pictrait.api.files.v1.DownloadFileResponse\"\n\xca\xf3\x18\x06viewer0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/files/v1/files.proto\x12\x15pictrait.api.files.v1\x1a!pictrait/api/keys/v1/access.proto\"$\n\x04\x46ile\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"*\n\x17\x46indMissingFilesRequest\x12\x0f\n\x07sha256s\x18\x01 \x03(\t\"+\n\x18\x46indMissingFilesResponse\x12\x0f\n\x07sha256s\x18\x01 \x03(\t\"f\n\x12UploadFilesRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05\x63hunk\x18\x02 \x01(\x0c\x12\x0c\n\x04last\x18\x03 \x01(\x08\x12\r\n\x05pause\x18\x04 \x01(\x08\x12\x16\n\x0e\x65\x61rlier_pieces\x18\x05 \x03(\t\"_\n\x13UploadFilesResponse\x12*\n\x05\x66iles\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x12\n\x05piece\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x08\n\x06_piece\"%\n\x13\x44ownloadFileRequest\x12\x0e\n\x06sha256\x18\x01 \x01(\t\"%\n\x14\x44ownloadFileResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\x32\x83\x03\n\x0c\x46ilesService\x12\x83\x01\n\x10\x46indMissingFiles\x12..pictrait.api.files.v1.FindMissingFilesRequest\x1a/.pictrait.api.files.v1.FindMissingFilesResponse\"\x0e\xca\xf3\x18\nresearcher\x12v\n\x0bUploadFiles\x12).pictrait.api.files.v1.UploadFilesRequest\x1a*.pictrait.api.files.v1.UploadFilesResponse\"\x0e\xca\xf3\x18\nresearcher(\x01\x12u\n\x0c\x44ownloadFile\x12*.pictrait.api.files.v1.DownloadFileRequest\x1a+.pictrait.api.files.v1.DownloadFileResponse\"\n\xca\xf3\x18\x06viewer0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,13 +36,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FINDMISSINGFILESRESPONSE']._serialized_start=177
   _globals['_FINDMISSINGFILESRESPONSE']._serialized_end=220
   _globals['_UPLOADFILESREQUEST']._serialized_start=222
-  _globals['_UPLOADFILESREQUEST']._serialized_end=285
-  _globals['_UPLOADFILESRESPONSE']._serialized_start=287
-  _globals['_UPLOADFILESRESPONSE']._serialized_end=352
-  _globals['_DOWNLOADFILEREQUEST']._serialized_start=354
-  _globals['_DOWNLOADFILEREQUEST']._serialized_end=391
-  _globals['_DOWNLOADFILERESPONSE']._serialized_start=393
-  _globals['_DOWNLOADFILERESPONSE']._serialized_end=430
-  _globals['_FILESSERVICE']._serialized_start=433
-  _globals['_FILESSERVICE']._serialized_end=820
+  _globals['_UPLOADFILESREQUEST']._serialized_end=324
+  _globals['_UPLOADFILESRESPONSE']._serialized_start=326
+  _globals['_UPLOADFILESRESPONSE']._serialized_end=421
+  _globals['_DOWNLOADFILEREQUEST']._serialized_start=423
+  _globals['_DOWNLOADFILEREQUEST']._serialized_end=460
+  _globals['_DOWNLOADFILERESPONSE']._serialized_start=462
+  _globals['_DOWNLOADFILERESPONSE']._serialized_end=499
+  _globals['_FILESSERVICE']._serialized_start=502
+  _globals['_FILESSERVICE']._serialized_end=889
 # @@protoc_insertion_point(module_scope)

@@ -89,22 +89,32 @@ class UploadFilesRequest(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     CHUNK_FIELD_NUMBER: _builtins.int
     LAST_FIELD_NUMBER: _builtins.int
+    PAUSE_FIELD_NUMBER: _builtins.int
+    EARLIER_PIECES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The name of the file that this chunk belongs to."""
     chunk: _builtins.bytes
     """The next part of the file. About 1 MB is a good size."""
     last: _builtins.bool
     """True on the file's last chunk. The next message starts another file."""
+    pause: _builtins.bool
+    """True, in place of `last`, on a call's final message if the file goes on in another call."""
+    @_builtins.property
+    def earlier_pieces(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On the first message of a file that was paused: every `piece` that was returned for it, in order."""
+
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         chunk: _builtins.bytes = ...,
         last: _builtins.bool = ...,
+        pause: _builtins.bool = ...,
+        earlier_pieces: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "last", b"last", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chunk", b"chunk", "earlier_pieces", b"earlier_pieces", "last", b"last", "name", b"name", "pause", b"pause"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -115,6 +125,9 @@ class UploadFilesResponse(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     FILES_FIELD_NUMBER: _builtins.int
+    PIECE_FIELD_NUMBER: _builtins.int
+    piece: _builtins.str
+    """Set after a `pause`. It stands for what this call sent of that file, until the file is whole or for a day."""
     @_builtins.property
     def files(self) -> _containers.RepeatedCompositeFieldContainer[Global___File]:
         """In the order in which they were sent."""
@@ -123,12 +136,15 @@ class UploadFilesResponse(_message.Message):
         self,
         *,
         files: _abc.Iterable[Global___File] | None = ...,
+        piece: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_piece", b"_piece", "piece", b"piece"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["files", b"files"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_piece", b"_piece", "files", b"files", "piece", b"piece"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__piece: _TypeAlias = _typing.Literal["piece"]  # noqa: Y015
+    _WhichOneofArgType__piece: _TypeAlias = _typing.Literal["_piece", b"_piece"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__piece) -> _WhichOneofReturnType__piece | None: ...
 
 Global___UploadFilesResponse: _TypeAlias = UploadFilesResponse  # noqa: Y015
 

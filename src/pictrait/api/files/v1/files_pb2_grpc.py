@@ -48,7 +48,8 @@ class FilesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def UploadFiles(self, request_iterator, context):
-        """Stores any number of files. Repeating an upload is harmless.
+        """Stores any number of files. Repeating an upload is harmless. A proxy may limit a call's size and time, so a large
+        file can be spread over several calls.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -38,7 +38,9 @@ class FilesServiceStub:
     FindMissingFiles: _grpc.UnaryUnaryMultiCallable[_files_pb2.FindMissingFilesRequest, _files_pb2.FindMissingFilesResponse]
     """Says which files the service lacks, so that a client uploads only those."""
     UploadFiles: _grpc.StreamUnaryMultiCallable[_files_pb2.UploadFilesRequest, _files_pb2.UploadFilesResponse]
-    """Stores any number of files. Repeating an upload is harmless."""
+    """Stores any number of files. Repeating an upload is harmless. A proxy may limit a call's size and time, so a large
+    file can be spread over several calls.
+    """
     DownloadFile: _grpc.UnaryStreamMultiCallable[_files_pb2.DownloadFileRequest, _files_pb2.DownloadFileResponse]
     """Sends one file, such as a job's output."""
 
@@ -52,7 +54,9 @@ class FilesServiceAsyncStub(FilesServiceStub):
     FindMissingFiles: _aio.UnaryUnaryMultiCallable[_files_pb2.FindMissingFilesRequest, _files_pb2.FindMissingFilesResponse]  # type: ignore[assignment]
     """Says which files the service lacks, so that a client uploads only those."""
     UploadFiles: _aio.StreamUnaryMultiCallable[_files_pb2.UploadFilesRequest, _files_pb2.UploadFilesResponse]  # type: ignore[assignment]
-    """Stores any number of files. Repeating an upload is harmless."""
+    """Stores any number of files. Repeating an upload is harmless. A proxy may limit a call's size and time, so a large
+    file can be spread over several calls.
+    """
     DownloadFile: _aio.UnaryStreamMultiCallable[_files_pb2.DownloadFileRequest, _files_pb2.DownloadFileResponse]  # type: ignore[assignment]
     """Sends one file, such as a job's output."""
 
@@ -75,7 +79,9 @@ class FilesServiceServicer(metaclass=_abc_1.ABCMeta):
         request_iterator: _MaybeAsyncIterator[_files_pb2.UploadFilesRequest],
         context: _ServicerContext,
     ) -> _typing.Union[_files_pb2.UploadFilesResponse, _abc.Awaitable[_files_pb2.UploadFilesResponse]]:
-        """Stores any number of files. Repeating an upload is harmless."""
+        """Stores any number of files. Repeating an upload is harmless. A proxy may limit a call's size and time, so a large
+        file can be spread over several calls.
+        """
 
     @_abc_1.abstractmethod
     def DownloadFile(

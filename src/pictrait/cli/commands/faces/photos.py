@@ -20,6 +20,7 @@ from pictrait.cli.saving import save
 from pictrait.cli.sending import text_of
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import InvalidInputError
+from pictrait.runtime.stream_bounds import in_bounded_streams
 
 app = typer.Typer()
 
@@ -49,7 +50,7 @@ def predict(
         def call(files: Iterator[tuple[str, bytes]]) -> Iterable[pb.PredictPhotosResponse]:
             chosen: dict[str, Any] = {"model": model, "version": version or found.live_version, "cropped": cropped}
             requests = (pb.PredictPhotosRequest(name=name, image=data, **chosen) for name, data in files)
-            return connection.stub(FacesServiceStub).PredictPhotos(requests)
+            return in_bounded_streams(connection.stub(FacesServiceStub).PredictPhotos, requests)
 
         def show(name: str, response: pb.PredictPhotosResponse) -> None:
             if as_json:
