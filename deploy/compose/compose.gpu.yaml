@@ -1,4 +1,5 @@
 # Moves both models to Triton on an NVIDIA GPU, and lets faces train on it.
+# Triton's image needs compute capability 7.5 (a T4) or later, and a driver for CUDA 13 (580 or later).
 x-gpu: &gpu
   resources:
     reservations:
@@ -19,7 +20,7 @@ services:
 
   models:
     extends: {file: compose.yaml, service: faces}
-    command: [pictrait, triton, repository, /data/models, --gpu]
+    command: [pictrait, triton, repository, /data/models, --gpu, --engine-cache=/data/tensorrt]
     restart: "no"
     volumes: ["models:/data"]
     ports: !reset []

@@ -1,5 +1,6 @@
 import asyncio
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,3 +87,28 @@ def test_every_configuration_fits_tritons_schema(folder, spec, tmp_path, target)
     assert (config.backend, config.input[0].data_type) == (target.backend, model_config_pb2.TYPE_UINT8)
     assert config.dynamic_batching.default_queue_policy.max_queue_size
     assert config.model_warmup
+
+
+def tensorrt_parameters(spec, folder, repository):
+    written = write_model(spec, folder / "cache", repository, Target(gpu=True, engine_cache=repository / "engines"))
+    config = text_format.Parse((written / "config.pbtxt").read_text(), model_config_pb2.ModelConfig())
+    (accelerator,) = config.optimization.execution_accelerators.gpu_execution_accelerator
+    return config, accelerator.parameters
+
+
+def test_tensorrts_profile_covers_every_batch_that_triton_forms(folder, spec, tmp_path):
+    config, parameters = tensorrt_parameters(spec, folder, tmp_path)
+    (pictures,) = config.input
+    shape = "x".join(map(str, pictures.dims))
+    assert parameters["trt_profile_min_shapes"] == f"{pictures.name}:1x{shape}"
+    assert parameters["trt_profile_max_shapes"] == f"{pictures.name}:{config.max_batch_size}x{shape}"
+
+
+def test_other_weights_never_get_the_same_cached_engine(folder, spec, tmp_path):
+    other = tiny.tiny_spec(tiny.write_model(tmp_path / "other", -tiny.WEIGHT))
+    first, second, again = (
+        Path(tensorrt_parameters(each, folder, tmp_path)[1]["trt_engine_cache_path"]) for each in (spec, other, spec)
+    )
+    assert first == again != second
+    # ONNX Runtime makes the last folder of the path, and no more.
+    assert first.parent.is_dir()

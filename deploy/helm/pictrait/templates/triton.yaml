@@ -7,7 +7,7 @@
       initContainers:
         - name: models
           image: {{ include "pictrait.image" (list $ "faces") }}
-          command: [pictrait, triton, repository, /data/models{{ if $gpus }}, --gpu{{ end }}]
+          command: [pictrait, triton, repository, /data/models{{ if $gpus }}, --gpu, --engine-cache=/cache/tensorrt{{ end }}]
           resources: {{ toJson .Values.triton.resources }}
           {{- $env := mergeOverwrite dict .Values.env (.Values.concepts.env | default dict) (.Values.faces.env | default dict) }}
           env: {{- include "pictrait.variables" $env | indent 12 }}

@@ -25,11 +25,19 @@ def repository(
         list[str] | None, typer.Argument(metavar="MODEL", help="concepts or faces. By default both.")
     ] = None,
     gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU, in fp16 through TensorRT.")] = False,
+    engine_cache: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            file_okay=False,
+            help="With --gpu, a folder in which TensorRT keeps what it compiles. Triton must see it at the same path.",
+        ),
+    ] = None,
     backend: Annotated[str, text("NAME", "onnxruntime, or python for a Triton without it.")] = "onnxruntime",
 ) -> None:
     """Write the models as a Triton repository. The settings say which weights to convert."""
     from pictrait.runtime.inference.triton.repository import Target, write_model
 
-    target, cache = Target(backend, gpu), Settings.load().cache
+    target, cache = Target(backend, gpu, engine_cache), Settings.load().cache
     for model in chosen_or_all(models, _SPECS, "model"):
         say(f"Wrote {write_model(pkgutil.resolve_name(_SPECS[model])(), cache, out, target)}")
