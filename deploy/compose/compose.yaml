@@ -42,7 +42,7 @@ services:
     <<: *service
     build: {<<: *build, dockerfile: services/gateway/Dockerfile}
     ports: ["127.0.0.1:8000:8000"]
-    env_file: &settings [{path: settings.env, required: false}]
+    env_file: [gateway.env, &own-settings {path: settings.env, required: false}]
     environment:
       <<: [*blobs, *peers]
       AWS_ACCESS_KEY_ID: gateway
@@ -58,7 +58,7 @@ services:
     <<: *service
     build: {<<: *build, dockerfile: services/concepts/Dockerfile}
     ports: ["127.0.0.1:8051:8051"]
-    env_file: *settings
+    env_file: &settings [*own-settings]
     environment: *database
 
   trainer:
@@ -105,7 +105,7 @@ services:
   s3:
     image: &seaweedfs docker.io/chrislusf/seaweedfs:4.18
     restart: unless-stopped
-    # SeaweedFS's other ports ask for no key, so only the S3 port leaves the container.
+    # SeaweedFS's other ports ask for no key, so they stay on the container's loopback.
     command:
       - server
       - -dir=/data
@@ -117,7 +117,13 @@ services:
       - -s3.ip.bind=0.0.0.0
       - -s3.port.iceberg=0
       - -s3.config=/etc/s3.json
-    configs: [{source: s3-keys, target: /etc/s3.json}]
+    # One cannot stay there: the gRPC port that adds identities takes the S3 port's address. These make it demand a
+    # client certificate, whose key no other container has.
+    environment:
+      WEED_GRPC_CA: /etc/s3-grpc.pem
+      WEED_GRPC_S3_CERT: /etc/s3-grpc.pem
+      WEED_GRPC_S3_KEY: /etc/s3-grpc.pem
+    configs: [{source: s3-keys, target: /etc/s3.json}, {source: s3-certificate, target: /etc/s3-grpc.pem}]
     ports: ["127.0.0.1:18333:8333"]
     volumes: ["s3:/data"]
     healthcheck:
@@ -148,6 +154,14 @@ configs:
         {"name": "gateway", "credentials": [{"accessKey": "gateway", "secretKey": "${S3_GATEWAY_SECRET}"}],
          "actions": ["Read:pictrait/public/*"]}
       ]}
+  s3-certificate:
+    content: ${S3_CERTIFICATE:?run make compose-keys}
+
+networks:
+  # A fixed range, so that the gateway knows the host's address in it. If the range is taken, set NETWORK in .env.
+  default:
+    ipam:
+      config: [{subnet: "${NETWORK:-10.213.80}.0/24", gateway: "${NETWORK:-10.213.80}.1"}]
 
 volumes:
   cache:

@@ -1,6 +1,9 @@
 import json
 import re
+from ipaddress import ip_address, ip_network
+from pathlib import Path
 
+import grpc
 import pytest
 from obstore.exceptions import PermissionDeniedError
 
@@ -8,6 +11,7 @@ from pictrait.runtime.services import USUAL_PORTS
 from tests.deploy.programs import COMPOSE, ROOT, SERVICE_PORTS, background, run, wait_for
 from tests.deploy.variables import check_variables
 from tests.infra.servers import free_ports, open_s3
+from tests.server import refused
 
 OVERRIDES = ["gpu", "replicas", "monitoring"]
 
@@ -16,8 +20,12 @@ OVERRIDES = ["gpu", "replicas", "monitoring"]
 def keys(tmp_path_factory):
     folder = tmp_path_factory.mktemp("checkout")
     (folder / "deploy/compose").mkdir(parents=True)
-    run("make", "--file", ROOT / "deploy/deploy.mk", "compose-keys", "PYTHON=python3", cwd=folder)
+    make_keys(folder)
     return folder / "deploy/compose/.env"
+
+
+def make_keys(checkout):
+    run("make", "--file", ROOT / "deploy/deploy.mk", "compose-keys", cwd=checkout)
 
 
 def compose(keys, *overrides, status=0):
@@ -63,21 +71,46 @@ def test_no_secret_has_a_default(keys, tmp_path):
         assert "make compose-keys" in compose(tmp_path / "env", "monitoring", status=1).stderr
 
 
-@pytest.fixture
-def composed_s3(keys, tmp_path):
+def test_making_keys_again_adds_only_the_missing_ones(tmp_path):
+    file = tmp_path / "deploy/compose/.env"
+    file.parent.mkdir(parents=True)
+    file.write_text("DATABASE_PASSWORD=kept")
+    make_keys(tmp_path)
+    assert project(file)["services"]["postgres"]["environment"]["POSTGRES_PASSWORD"] == "kept"
+
+
+@pytest.mark.parametrize("setting", ["", "NETWORK=10.9.8"])
+def test_the_gateway_trusts_the_hosts_address_on_the_bridge_and_no_other(keys, tmp_path, setting):
+    (tmp_path / "env").write_text(keys.read_text() + setting)
+    found = project(tmp_path / "env")
+    (network,) = found["networks"]["default"]["ipam"]["config"]
+    assert found["services"]["gateway"]["environment"]["PICTRAIT_TRUSTED_PROXIES"] == network["gateway"]
+    assert ip_address(network["gateway"]) in ip_network(network["subnet"])
+    assert network["subnet"].startswith(setting.removeprefix("NETWORK="))
+
+
+@pytest.fixture(scope="module")
+def s3_ports():
+    parts = [f"{part}.port{grpc}" for part in ("master", "volume", "filer", "s3") for grpc in ("", ".grpc")]
+    return dict(zip(parts, free_ports(len(parts)), strict=True))
+
+
+@pytest.fixture(scope="module")
+def composed_s3(keys, s3_ports, tmp_path_factory):
     """The S3 server with Compose's own flags, keys and bucket script, moved to loopback. Yields its variables."""
     found = project(keys)
-    parts = [f"{part}.port{grpc}" for part in ("master", "volume", "filer", "s3") for grpc in ("", ".grpc")]
-    ports = dict(zip(parts, free_ports(len(parts)), strict=True))
-    (tmp_path / "s3.json").write_text(found["configs"]["s3-keys"]["content"])
-    moved = {"dir": tmp_path, "s3.config": tmp_path / "s3.json", "s3.ip.bind": "127.0.0.1", **ports}
-    flags = [*found["services"]["s3"]["command"], *(f"-{name}={value}" for name, value in moved.items())]
-    endpoint = f"http://127.0.0.1:{ports['s3.port']}"
+    s3, folder = found["services"]["s3"], tmp_path_factory.mktemp("s3")
+    for config in s3["configs"]:
+        (folder / Path(config["target"]).name).write_text(found["configs"][config["source"]]["content"])
+    variables = {name: value.replace("/etc", str(folder)) for name, value in s3.get("environment", {}).items()}
+    moved = {"dir": folder, "s3.config": folder / "s3.json", "s3.ip.bind": "127.0.0.1", **s3_ports}
+    flags = [*s3["command"], *(f"-{name}={value}" for name, value in moved.items())]
+    endpoint = f"http://127.0.0.1:{s3_ports['s3.port']}"
 
-    with background(tmp_path, "weed", *flags):
+    with background(folder, "weed", *flags, env=variables):
         wait_for(f"{endpoint}/healthz")
         (script,) = found["services"]["bucket"]["command"]
-        master = f"{ports['master.port']}.{ports['master.port.grpc']}"
+        master = f"{s3_ports['master.port']}.{s3_ports['master.port.grpc']}"
         assert re.search(r'"fsync": +true', run("sh", "-c", script.replace("9333", master), timeout=60).stdout)
         yield {name: found["services"][name]["environment"] | {"AWS_ENDPOINT": endpoint} for name in SERVICE_PORTS}
 
@@ -90,6 +123,23 @@ def test_the_gateways_key_reads_published_pictures_and_nothing_else(composed_s3)
     assert gateway.get("public/a").bytes() == b"picture"
     with pytest.raises(FileNotFoundError):
         gateway.get("public/none")
-    for refused in (lambda: gateway.get("trainer/files/b"), lambda: gateway.put("public/a", b"other")):
+    for call in (lambda: gateway.get("trainer/files/b"), lambda: gateway.put("public/a", b"other")):
         with pytest.raises(PermissionDeniedError):
-            refused()
+            call()
+
+
+def list_policies(channel):
+    """A call of the API that also adds identities, and asks for no key."""
+    with channel:
+        channel.unary_unary("/messaging_pb.SeaweedS3IamCache/ListPolicies")(b"", timeout=30)
+
+
+def test_the_s3_servers_identity_api_answers_only_the_holder_of_its_certificate(keys, composed_s3, s3_ports):
+    address = f"127.0.0.1:{s3_ports['s3.port.grpc']}"
+    pem = project(keys)["configs"]["s3-certificate"]["content"].encode()
+    options = [("grpc.ssl_target_name_override", "s3")]
+    list_policies(grpc.secure_channel(address, grpc.ssl_channel_credentials(pem, pem, pem), options))
+    with refused("UNAVAILABLE"):
+        list_policies(grpc.insecure_channel(address))
+    with refused("UNAVAILABLE"):
+        list_policies(grpc.secure_channel(address, grpc.ssl_channel_credentials(pem), options))
