@@ -22,7 +22,7 @@ blobs:
 models:
   # A claim with folders of weights, mounted read-only at /weights. Name the folders in `env` to work offline.
   weightsClaim: ""
-  # A ReadWriteMany claim. With one, a model is downloaded and converted once, not by each new pod.
+  # A ReadWriteMany claim. With one, a model is downloaded, converted and compiled once, not by each new pod.
   cacheClaim: ""
 
 tls:
@@ -37,6 +37,7 @@ ingress:
   host: ""
   className: ""
   tlsSecret: ""
+  # Added to the chart's own, which lift ingress-nginx's limits on a request's size and time.
   annotations: {}
   # Required with a host: the networks that the controller calls from. Only they may name a respondent's address.
   trustedProxies: []
@@ -44,7 +45,7 @@ ingress:
     # Publishes the gRPC APIs on port 443 of quiz.DOMAIN, trainer.DOMAIN and so on, for commands and other teams.
     domain: ""
     tlsSecret: ""
-    # Most controllers must be told that a backend speaks gRPC: some on the Ingress, some on the Service.
+    # The chart tells ingress-nginx and Traefik that these backends speak gRPC. Tell another controller here.
     annotations: {}
     serviceAnnotations: {}
 
@@ -84,6 +85,7 @@ faces:
 triton:
   # Without it, concepts and faces run their models themselves.
   enabled: false
+  # It needs a GPU of compute capability 7.5 (a T4) or later, and an NVIDIA driver for CUDA 13 (580 or later).
   image: nvcr.io/nvidia/tritonserver:25.10-py3
   # The GPUs for each pod. With 0, the models are set up for the CPU.
   gpus: 1
