@@ -1,18 +1,28 @@
 PYTHON ?= python3
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 INSTALLED := .venv/installed
+INSTALLED_TO_SERVE := .venv/installed-to-serve
+# Intel Macs get no new wheels of numba or ONNX Runtime, so there pip takes the newest that exist.
+VERSIONS := $(if $(findstring Darwin x86_64,$(shell uname -sm)),--prefer-binary,--constraint requirements.lock)
+# Python compiles what it imports, which is a small part of what is installed.
+PIP_INSTALL := .venv/bin/pip install --quiet --no-compile $(VERSIONS) --editable
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: install demo test test-infra test-install check-slow lint format stubs lock bench
+.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs lock bench
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml requirements.lock
 	test -d .venv || $(PYTHON) -m venv .venv
-	.venv/bin/pip install --quiet --constraint requirements.lock --editable '.[dev]'
+	$(PIP_INSTALL) '.[dev]'
+	touch $@ $(INSTALLED_TO_SERVE)
+
+$(INSTALLED_TO_SERVE): pyproject.toml requirements.lock
+	test -d .venv || $(PYTHON) -m venv .venv
+	$(PIP_INSTALL) '.[serve]'
 	touch $@
 
-demo: $(INSTALLED)
+demo: $(INSTALLED_TO_SERVE)
 	.venv/bin/pictrait demo
 
 test: $(INSTALLED)
@@ -47,6 +57,9 @@ format: $(INSTALLED)
 
 stubs:
 	scripts/stubs.sh src
+
+graphs: $(INSTALLED)
+	.venv/bin/python scripts/make_graphs.py
 
 lock:
 	scripts/lock.sh

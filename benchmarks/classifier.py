@@ -18,9 +18,10 @@ from pictrait.concepts.hypernyms import class_ids, concepts_of
 from pictrait.imaging.decode import decode
 from pictrait.runtime.inference.cache import converted
 from pictrait.runtime.inference.cpu import CpuEngine
+from pictrait.runtime.inference.export import build_module
 from pictrait.runtime.inference.hardware import has_gpu, safe_weight_bits, usable_cores
 from pictrait.runtime.inference.in_process import load_engine
-from pictrait.runtime.inference.weights import build_module, find_weights
+from pictrait.runtime.inference.weights import find_weights
 from pictrait.runtime.settings import Settings
 
 SPEC = classifier_spec()
@@ -31,7 +32,9 @@ class Eager:
     """The peer. It has an engine's interface, and starts from the same 8-bit pixels in the computer's memory."""
 
     def __init__(self, device: str = "cpu") -> None:
-        self.module = build_module(SPEC, find_weights(SPEC)).to(device, memory_format=torch.channels_last)
+        self.module = build_module(SPEC, find_weights(SPEC, Settings.load().cache)).to(
+            device, memory_format=torch.channels_last
+        )
         self.device = device
         self.batch_size = self.workers = 1
 

@@ -9,7 +9,7 @@ import torch
 
 from benchmarks.measure import print_row, public_data, race
 from pictrait.faces.model import FaceModel, starter_model
-from pictrait.faces.network import layers
+from pictrait.faces.network import layers, stored
 from pictrait.faces.network.deconvolution import Deconvolver
 from pictrait.faces.predict import SHORT_SIDE, frame_faces
 from pictrait.faces.scorer.backbone import FEATURES, backbone_spec
@@ -46,7 +46,7 @@ def time_scores(model: FaceModel, crops: np.ndarray) -> None:
 
 def time_maps(model: FaceModel, crops: np.ndarray) -> None:
     network = layers.from_weights(model.network)
-    deconvolver, faces = Deconvolver(network, layers.INPUT_SIZE), layers.to_input(crops)
+    deconvolver, faces = Deconvolver(stored.to_layers(model.network)), layers.to_input(crops)
     # Captum computes only the gradients of its input, and gets all attributes in one batch as well as in a loop.
     mirrored = copy.deepcopy(network)
     mirrored[-1].weight.neg_()
@@ -55,14 +55,14 @@ def time_maps(model: FaceModel, crops: np.ndarray) -> None:
         return [captum_maps(one, face, batch) for one in (network, mirrored)]
 
     face, everything = faces[:1], len(model.attributes)
-    contenders = {"ours": lambda: deconvolver.maps(face).all}
+    contenders = {"ours": lambda: deconvolver.maps(stored.to_input(crops[0])).all}
     contenders |= {batch: lambda batch=batch: captum(face, batch) for batch in (1, 4, everything)}
     seconds = race(contenders, rounds=15)
     print_row(f"maps of a face for {everything} attributes", seconds.pop("ours"), "Captum", min(seconds.values()))
     gaps = []
-    for face in faces.split(1):
-        maps, theirs = deconvolver.maps(face), np.array(captum(face, 1))
-        gaps.append(np.abs([maps.positive[0], maps.negative[0]] - theirs).max() / np.abs(theirs).max())
+    for crop, face in zip(crops, faces.split(1), strict=True):
+        maps, theirs = deconvolver.maps(stored.to_input(crop)), np.array(captum(face, 1))
+        gaps.append(np.abs([maps.positive, maps.negative] - theirs).max() / np.abs(theirs).max())
     print(f"Maps of {len(faces)} faces differ from Captum's by {max(gaps):.1e} of their largest value at most.")
 
 

@@ -5,9 +5,10 @@ import torch
 from torch.nn import functional
 
 from benchmarks.measure import print_row, race
-from pictrait.faces.network import augment, layers, training
+from pictrait.faces.network import augment, layers, stored, training
 from pictrait.faces.network.device import best_device
 from pictrait.faces.paper import convnets
+from tests.faces.oracles import torch_network
 
 N_FACES, N_ATTRIBUTES = 900, 16
 ROUNDS = 8
@@ -33,7 +34,7 @@ def small_network(device: torch.device) -> None:
         all_draws = torch.from_numpy(augment.draw(rng, steps * training.BATCH)).to(device)
         for draws in all_draws.split(training.BATCH):
             chosen = torch.randint(N_FACES, (training.BATCH,), device=device)
-            inputs, outputs = augment.apply(faces[chosen], wanted[chosen], draws, layers.INPUT_SIZE)
+            inputs, outputs = augment.apply(faces[chosen], wanted[chosen], draws, stored.INPUT_SIZE)
             optimizer.zero_grad()
             functional.mse_loss(network(inputs), outputs).backward()
             optimizer.step()
@@ -57,7 +58,7 @@ def paper_networks(device: torch.device) -> None:
 
     def eager() -> None:
         for n_outputs in outputs_of_each:
-            network = convnets.SideBySide(1, n_outputs, 0).to(device).single(0).requires_grad_(True)
+            network = torch_network(convnets.SideBySide(1, n_outputs, 0).single(0)).to(device).requires_grad_(True)
             loss = functional.cross_entropy if n_outputs == 2 else functional.mse_loss
             wanted = labels if n_outputs == 2 else labels[:, None].float()
             optimizer = torch.optim.SGD(

@@ -17,9 +17,10 @@ from pictrait.concepts.classifier.layers import Layer, read_layers
 from pictrait.concepts.classifier.ranges import RANGES, Range, save_ranges
 from pictrait.concepts.classifier.spec import SHORT_SIDE, center_crop, classifier_spec
 from pictrait.imaging.decode import decode
-from pictrait.runtime.inference.export import export
+from pictrait.runtime.inference.graphs import onnx_model
 from pictrait.runtime.inference.network import INPUT_NAME
 from pictrait.runtime.inference.weights import find_weights
+from pictrait.runtime.settings import Settings
 
 # These gave the logits closest to fp32's when ranges from some of the calibration photos were tried on the rest.
 UNCLIPPED_PHOTOS = 0.9  # In the others, a layer's few largest values are clipped, and all values get finer steps.
@@ -72,8 +73,8 @@ def choose_ranges(seen: dict[Layer, np.ndarray]) -> dict[str, Range]:
 
 def main(folder: Path) -> None:
     spec = classifier_spec()
-    weights = find_weights(spec)
-    graph = export(spec, weights)
+    weights = find_weights(spec, Settings.load().cache)
+    graph = onnx_model(spec, weights)
     photos = sorted(folder.iterdir())[::2]
     ranges = choose_ranges(observe(graph, read_layers(graph.graph), photos))
     save_ranges(weights.digest, ranges)

@@ -14,6 +14,7 @@ from pathlib import Path
 from pictrait.concepts.classifier.spec import classifier_spec
 from pictrait.concepts.hypernyms import LEVELS, TABLE
 from pictrait.runtime.inference.weights import find_weights
+from pictrait.runtime.settings import Settings
 
 # A label is its synset's lemmas, and ImageNet's classes are in the order of their ids, so a class is the next synset
 # with its lemmas. For these, ImageNet's list of ids has a later synset with the same lemmas.
@@ -75,7 +76,9 @@ def distinct_names(ids: list[str], synsets: dict[str, Synset]) -> dict[str, str]
 
 def main(wordnet: Path) -> None:
     notice, synsets = read_nouns(wordnet / "data.noun")
-    labels = json.loads((find_weights(classifier_spec()).folder / "config.json").read_bytes())["id2label"]
+    labels = json.loads((find_weights(classifier_spec(), Settings.load().cache).folder / "config.json").read_bytes())[
+        "id2label"
+    ]
     levels = [class_ids([labels[str(index)] for index in range(len(labels))], synsets)]
     while len(levels) < LEVELS:
         levels.append(sorted({synsets[id].hypernym for id in levels[-1]} - {""}))

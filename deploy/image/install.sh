@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds a service's image, in two steps so that a change to the source does not install torch again:
+# Builds a service's image, in two steps so that a change to the source does not install the dependencies again:
 #   install.sh dependencies SERVICE    with pyproject.toml and requirements.lock in /opt/image
 #   install.sh package SERVICE         with the source in /source
 set -eu
@@ -21,7 +21,10 @@ dependencies() {
     mkdir "$work/project"
     cp /opt/image/pyproject.toml "$work/project"
     touch "$work/project/README.md"
-    set -- --constraint /opt/image/requirements.lock "$work/project[$service]"
+    # Only training faces needs torch.
+    extras=$service
+    [ "$service" != faces ] || extras=faces,torch
+    set -- --constraint /opt/image/requirements.lock "$work/project[$extras]"
     case $service in
     gateway | quiz)
         pip_install --no-compile "$@"

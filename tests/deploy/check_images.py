@@ -105,9 +105,13 @@ def test_a_service_is_not_root_and_has_written_only_to_its_volumes(containers, s
 
 
 @pytest.mark.parametrize("service", ["gateway", "quiz"])
-def test_the_respondents_images_are_small_and_hold_no_torch(containers, service):
+def test_the_respondents_images_are_small(containers, service):
     root = containers[service].root
     size = int(run("du", "--summarize", "--bytes", root).stdout.split()[0])
     print(f"{service}: {size / 1e6:.0f} MB")
     assert size < 300e6
-    assert not list(root.glob("opt/pictrait/lib/*/site-packages/torch*"))
+
+
+@pytest.mark.parametrize("service", SERVICES)
+def test_only_the_faces_image_holds_torch(containers, service):
+    assert any(containers[service].root.glob("opt/pictrait/lib/*/site-packages/torch")) == (service == "faces")

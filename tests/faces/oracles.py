@@ -5,13 +5,18 @@ import warnings
 import numpy as np
 import torch
 
-from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, LAYERS, REGIONS
+from pictrait.faces.scorer.backbone import LAYERS, REGIONS, VISION_TOWER, backbone_spec
+from pictrait.runtime.inference.weights import find_weights, read_tensors
+from pictrait.runtime.settings import Settings
 
 
 def published_encoder():
-    from transformers import SiglipVisionModel
+    from transformers import SiglipVisionConfig, SiglipVisionModel
 
-    return SiglipVisionModel.from_pretrained(DEFAULT_SOURCE).eval()
+    published = read_tensors(find_weights(backbone_spec(), Settings.load().cache).folder, VISION_TOWER)
+    encoder = SiglipVisionModel(SiglipVisionConfig())
+    encoder.load_state_dict({name.removeprefix(VISION_TOWER): torch.from_numpy(published[name]) for name in published})
+    return encoder.eval()
 
 
 @torch.inference_mode()
@@ -43,3 +48,16 @@ def captum_maps(network, face, batch=1):
             for targets in torch.arange(network[-1].out_features).split(batch)
         ]
     return np.moveaxis(torch.cat(maps).detach().numpy(), 1, 3)
+
+
+def torch_network(layers):
+    """A deconvolver's layers as the torch network that they describe."""
+    modules = []
+    for layer in layers:
+        outputs, inputs, side, _ = layer.weight.shape
+        convolution = torch.nn.Conv2d(inputs, outputs, side, padding=layer.padding)
+        convolution.load_state_dict({"weight": torch.tensor(layer.weight), "bias": torch.tensor(layer.bias)})
+        modules += [convolution, torch.nn.ReLU(), *[torch.nn.MaxPool2d(2)] * layer.pooled]
+    dense = torch.nn.Linear(layers[-1].weight[0].size, len(layers[-1].bias))
+    dense.load_state_dict({"weight": convolution.weight.flatten(1), "bias": convolution.bias})
+    return torch.nn.Sequential(*modules[:-2], torch.nn.Flatten(), dense).requires_grad_(False)

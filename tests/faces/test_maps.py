@@ -6,17 +6,16 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
-from torch import nn
 
 from pictrait.faces.explain import Explainer
 from pictrait.faces.finding.geometry import Face
 from pictrait.faces.model import starter_model
-from pictrait.faces.network import layers, pictures
-from pictrait.faces.network.deconvolution import Deconvolver
+from pictrait.faces.network import layers, pictures, stored
+from pictrait.faces.network.deconvolution import Deconvolver, Layer
 from pictrait.faces.paper import convnets
 from pictrait.faces.predict import frame_faces
 from pictrait.runtime.errors import NotFoundError
-from tests.faces.oracles import captum_maps
+from tests.faces.oracles import captum_maps, torch_network
 
 
 @pytest.fixture(scope="module")
@@ -30,46 +29,47 @@ def explainer():
 
 
 def test_a_map_worked_out_by_hand():
-    network = nn.Sequential(nn.Conv2d(3, 2, 1), nn.ReLU(), nn.MaxPool2d(2), nn.Flatten(), nn.Linear(2, 1))
-    network[0].load_state_dict(
-        {"weight": torch.tensor([[2.0, 0, 0], [0, 3, 0]])[..., None, None], "bias": torch.zeros(2)}
-    )
-    network[4].load_state_dict({"weight": torch.tensor([[5.0, -7]]), "bias": torch.zeros(1)})
-    face = torch.zeros(1, 3, 2, 2)
-    face[0, 0, 0, 1] = face[0, 1, 1, 0] = 1  # red at the top right, green at the bottom left
-    maps, none = Deconvolver(network, 2).maps(face), [0, 0, 0]
-    assert maps.positive[0, 0].tolist() == [[none, [10, 0, 0]], [none, none]]
-    assert maps.negative[0, 0].tolist() == [[none, none], [[0, 21, 0], none]]
-    assert maps.all[0, 0].tolist() == [[none, [10, 0, 0]], [[0, -21, 0], none]]
+    first = Layer(np.float32([[2, 0, 0], [0, 3, 0]])[..., None, None], np.zeros(2, np.float32), pooled=True)
+    last = Layer(np.float32([[5, -7]])[..., None, None], np.zeros(1, np.float32))
+    face = np.zeros((2, 2, 3), np.float32)
+    face[0, 1, 0] = face[1, 0, 1] = 1  # red at the top right, green at the bottom left
+    maps, none = Deconvolver([first, last]).maps(face), [0, 0, 0]
+    assert maps.positive[0].tolist() == [[none, [10, 0, 0]], [none, none]]
+    assert maps.negative[0].tolist() == [[none, none], [[0, 21, 0], none]]
+    assert maps.all[0].tolist() == [[none, [10, 0, 0]], [[0, -21, 0], none]]
 
 
 @pytest.mark.parametrize("which", ["starter", "paper"])
 def test_maps_equal_captums_with_the_last_layers_weights_zeroed(which, framed):
+    face = stored.to_input(framed.crop)
     if which == "starter":
-        network, face = layers.from_weights(starter_model().network), layers.to_input(framed.crop[None])
+        stack, network = stored.to_layers(starter_model().network), layers.from_weights(starter_model().network)
     else:
-        network, face = convnets.SideBySide(2, 2, 0).single(1), layers.to_input(framed.crop[None])[..., :60, :60]
-    maps = Deconvolver(network, face.shape[2]).maps(face)
-    for sign, ours in ((1, maps.positive[0]), (-1, maps.negative[0])):
+        stack, face = convnets.SideBySide(2, 2, 0).single(1), face[:60, :60]
+        network = torch_network(stack)
+    maps = Deconvolver(stack).maps(face)
+    for sign, ours in ((1, maps.positive), (-1, maps.negative)):
         zeroed = copy.deepcopy(network)
         zeroed[-1].weight.mul_(sign).clamp_(min=0)
-        theirs = captum_maps(zeroed, face)
+        theirs = captum_maps(zeroed, torch.from_numpy(face).permute(2, 0, 1)[None])
         assert np.abs(ours - theirs).max() < 1e-5 * np.abs(theirs).max()
 
 
 def test_the_mean_map_of_a_batch_is_the_mean_of_each_faces_map(explainer, framed):
-    crops = np.stack([framed.crop, framed.crop[:, ::-1]])
+    crops = [framed.crop, framed.crop[:, ::-1]]
     apart = np.mean([[one.maps.all for one in explainer.explain(crop)] for crop in crops], axis=0)
-    deconvolver = Deconvolver(layers.from_weights(starter_model().network), layers.INPUT_SIZE)
-    assert np.abs(deconvolver.mean_maps(layers.to_input(crops)).all - apart).max() < 1e-4 * np.abs(apart).max()
+    together = Deconvolver(stored.to_layers(starter_model().network)).mean_maps(
+        np.stack([*map(stored.to_input, crops)])
+    )
+    assert np.abs(together.all - apart).max() < 1e-4 * np.abs(apart).max()
 
 
-@pytest.mark.parametrize("layer", [-1, -4, 0])
+@pytest.mark.parametrize("layer", [-1, -2, 0])
 def test_maps_change_when_a_layer_is_randomized(framed, layer):
-    network, face = layers.from_weights(starter_model().network), layers.to_input(framed.crop[None])
-    before = Deconvolver(network, layers.INPUT_SIZE).maps(face).all
-    network[layer].weight.normal_(0, 0.05, generator=torch.Generator().manual_seed(0))
-    assert np.corrcoef(before.ravel(), Deconvolver(network, layers.INPUT_SIZE).maps(face).all.ravel())[0, 1] < 0.5
+    stack, face = stored.to_layers(starter_model().network), stored.to_input(framed.crop)
+    before = Deconvolver(stack).maps(face).all
+    stack[layer].weight[:] = np.random.default_rng(0).normal(0, 0.05, stack[layer].weight.shape)
+    assert np.corrcoef(before.ravel(), Deconvolver(stack).maps(face).all.ravel())[0, 1] < 0.5
 
 
 def test_the_overlay_at_the_mouth_follows_how_happy_raters_found_the_face(explainer, test_data):

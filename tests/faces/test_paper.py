@@ -10,6 +10,7 @@ from pictrait.faces.paper import convnets, experiments, humans, report, signific
 from pictrait.faces.paper.classes import classes_of, median_split
 from pictrait.faces.ratings.rated import SingleRatings
 from tests.faces import simulated
+from tests.faces.oracles import torch_network
 
 
 @pytest.fixture(scope="module")
@@ -70,7 +71,10 @@ def test_networks_trained_side_by_side_equal_one_trained_alone():
     faces = torch.randn(convnets.BATCH, 3, 60, 60, generator=torch.Generator().manual_seed(0))
     classes = np.random.default_rng(0).integers(0, 2, (convnets.BATCH, 2)).astype(float)
     classes[:10, 1] = np.nan
-    together, alone = convnets.SideBySide(2, 2, 0), convnets.SideBySide(2, 2, 0).single(1).requires_grad_()
+    together, alone = (
+        convnets.SideBySide(2, 2, 0),
+        torch_network(convnets.SideBySide(2, 2, 0).single(1)).requires_grad_(),
+    )
     convnets.fit(together, faces, classes, epochs=2)
     optimizer = torch.optim.SGD(alone.parameters(), lr=0.005, momentum=0.9, weight_decay=0.001)
     for _ in range(2):

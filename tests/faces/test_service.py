@@ -1,5 +1,6 @@
 import io
 import math
+import subprocess
 import threading
 import time
 from contextlib import closing
@@ -11,6 +12,7 @@ import numpy as np
 import psutil
 import pytest
 from PIL import Image
+from safetensors.numpy import save_file
 
 from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.api.faces.v1.faces_pb2_grpc import FacesServiceStub
@@ -22,6 +24,7 @@ from pictrait.gateway.api.table import ROUTES
 from pictrait.runtime.blobs import open_blobs
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import UnavailableError
+from tests.e2e.command import Command
 from tests.faces.photos import BLANK, as_file, pair, portrait_pixels
 from tests.faces.service import resident_bytes, simulated_photos, visitor_token
 from tests.runtime.inference.hub import running_hub
@@ -187,7 +190,7 @@ def test_a_stream_does_not_outlive_its_token(server):
 
 def test_a_visitor_can_do_nothing_else(server):
     open_to_it = {route.rpc.method.name for route in ROUTES if route.rpc.role == "visitor"}
-    assert open_to_it == {"PredictPhoto", "PredictPhotos", "ExplainPhoto", "CheckKey"}
+    assert open_to_it == {"PredictPhoto", "PredictPhotos", "ExplainPhoto", "PrepareBackbone", "CheckKey"}
     with http(server, visitor_token(server)) as client:
         for route in ROUTES:
             if route.rpc.service == "faces" and route.name not in open_to_it:
@@ -246,6 +249,24 @@ def test_a_new_server_fetches_the_backbone_only_for_a_photo_and_tells_a_hurried_
                 faces.PredictPhoto(pb.PredictPhotoRequest(image=PORTRAIT), timeout=4)
             assert hub.holding.wait(60)
             hub.released.set()
+
+
+def test_a_command_shows_the_download_of_a_server_that_is_already_running(tmp_path):
+    (folder := tmp_path / "model").mkdir()
+    save_file({"vision_model.weight": np.ones(5_000_000, np.float32)}, folder / "model.safetensors")
+    (folder / "config.json").write_text("{}")
+    (tmp_path / "face.jpg").write_bytes(PORTRAIT)
+    with running_hub(folder) as hub:
+        hub.fault = "stalls"
+        environment = hub.environment(tmp_path) | {"PICTRAIT_BACKBONE": "someone/other"}
+        with running(tmp_path / "home", "faces", **environment) as server:
+            arguments = "faces", "predict", tmp_path / "face.jpg"
+            with Command(tmp_path / "home").start(*arguments, stderr=subprocess.PIPE) as command:
+                assert command.stderr.readline() == "Downloading the faces model...\n"
+                command.kill()
+            preparation = server.connect("faces").stub(FacesServiceStub).PrepareBackbone(pb.PrepareBackboneRequest())
+            assert not preparation.ready
+            assert preparation.message == "Downloading the faces model (0 of 20 MB)"
 
 
 def test_a_server_told_to_preload_is_never_ready_without_its_backbone(tmp_path, capfd):

@@ -7,7 +7,7 @@ import torch
 
 from pictrait.faces.checkpoints import Checkpoints
 from pictrait.faces.model import STARTER_FILE, FaceModel
-from pictrait.faces.network import layers, training
+from pictrait.faces.network import layers, stored, training
 from pictrait.faces.predict import frame_faces
 from pictrait.faces.scorer.backbone import FACE_LOG_ODDS, FEATURES
 from pictrait.faces.scorer.remembering import remembering, remembering_in
@@ -25,8 +25,10 @@ class CancelledError(Exception):
 @pytest.fixture(scope="module", autouse=True)
 def tiny_network():
     with pytest.MonkeyPatch.context() as patch:
-        for module, name, value in ((layers, "INPUT_SIZE", 16), (training, "BATCH", 16), (training, "ROUND", 4)):
+        for module, name, value in ((training, "BATCH", 16), (training, "ROUND", 4)):
             patch.setattr(module, name, value)
+        for module in (layers, stored, training):
+            patch.setattr(module, "INPUT_SIZE", 16)
         patch.setattr(training, "SAVE_EVERY_SECONDS", 0)
         yield
 

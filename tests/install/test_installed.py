@@ -7,8 +7,13 @@ from pathlib import Path
 import httpx
 import pytest
 
+from pictrait.concepts.classifier.spec import classifier_spec
+from pictrait.faces.scorer.backbone import backbone_spec
+from pictrait.runtime.inference.weights import find_weights
+from pictrait.runtime.settings import Settings
 from tests.e2e.command import Command
 from tests.faces.photos import as_file, portrait_pixels
+from tests.runtime.inference.hub import running_hub
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -38,6 +43,15 @@ def pictrait(environment, tmp_path, monkeypatch):
     return Command(tmp_path / "home", executable=environment / "bin/pictrait")
 
 
+@pytest.fixture
+def hub():
+    """Serves the default models as the real hub does, from the copies on this machine."""
+    specs = classifier_spec(), backbone_spec()
+    folders = {spec.revision: find_weights(spec, Settings.load().cache).folder for spec in specs}
+    with running_hub(folders[specs[0].revision], folders) as hub:
+        yield hub
+
+
 def run_both_jobs(pictrait):
     with pictrait.serving("demo") as (_, url):
         assert httpx.post(f"{url}/v1/quizzes/demo/attempts", json={"consent": True}).json()["total"] == 25
@@ -54,9 +68,22 @@ def test_without_extras_a_command_that_needs_a_service_says_what_to_install(pip,
         assert "[all]" in pictrait(*command, status=1).stderr
 
 
-def test_from_a_wheel_the_demo_and_a_face_prediction_run(pip, wheel, pictrait):
-    pip("install", f"{wheel}[all]")
+def test_with_no_torch_and_empty_caches_the_demo_runs_and_a_face_is_explained(pip, wheel, pictrait, environment, hub):
+    pip("install", "--no-compile", f"{wheel}[serve]")
+    assert not list(environment.glob("lib/*/site-packages/torch*"))
+    pictrait.environment |= hub.environment(Path.cwd())
     run_both_jobs(pictrait)
+    pictrait("faces", "explain", "face.jpg", "--attribute", "happy", "--out", "maps")
+    assert list(Path("maps").glob("*.png"))
+    assert any(call.startswith("/xorbs/") for call in hub.calls)
+    assert hub.sent < 500e6
+    models = [path for folder in ("downloads", "cache") for path in Path(folder).rglob("*") if not path.is_symlink()]
+    assert sum(path.stat().st_size for path in models) < 800e6
+
+    Path("ratings.csv").write_text("image,happy\nface.jpg,1\n")
+    refusal = pictrait("faces", "train", "mine", "--images", "maps", "--ratings", "ratings.csv", status=1).stderr
+    assert "needs torch" in refusal
+    assert "[all]" in refusal
 
 
 def test_from_a_git_url_the_demo_and_a_face_prediction_run(pip, pictrait, tmp_path):
@@ -66,5 +93,5 @@ def test_from_a_git_url_the_demo_and_a_face_prediction_run(pip, pictrait, tmp_pa
     for step in (["add", "--all"], ["commit", "--quiet", "--no-gpg-sign", "--message", "All"]):
         subprocess.run([*git, "--work-tree", ".", *step], cwd=CHECKOUT, check=True)
     pip("uninstall", "--yes", "pictrait")
-    pip("install", f"pictrait[all] @ git+file://localhost{tmp_path}/pictrait.git")
+    pip("install", "--no-compile", f"pictrait[all] @ git+file://localhost{tmp_path}/pictrait.git")
     run_both_jobs(pictrait)

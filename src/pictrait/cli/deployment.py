@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 
 import grpc
 
+from pictrait.cli.output import progress_bar
 from pictrait.runtime.channels import Connection, Stub, domain_errors
 from pictrait.runtime.child_services import Children
 from pictrait.runtime.discovery import PRIVATE_PREFIX, find
@@ -25,9 +26,7 @@ class Deployment:
     def connect(self, service: str) -> Connection:
         """Waits for a service on this machine that is still starting."""
         if service not in self._connections:
-            address = self.settings.addresses.get(service) or wait_until_ready(
-                service, self.settings, lambda: self._has_ended(service)
-            )
+            address = self.settings.addresses.get(service) or self._wait_for(service)
             key = self.settings.key.get_secret_value() if self.settings.key else home_key(self.settings, "admin")
             self._connections[service] = self._cleanup.enter_context(closing(Connection(address, key, self.settings)))
         return self._connections[service]
@@ -36,6 +35,10 @@ class Deployment:
         """None if no gateway is running."""
         gateway = find("gateway", self.settings)
         return f"http{'s' * self.settings.tls}://{gateway}{path}" if gateway else None
+
+    def _wait_for(self, service: str) -> str:
+        with progress_bar() as progress:
+            return wait_until_ready(service, self.settings, lambda: self._has_ended(service), progress)
 
     def _has_ended(self, service: str) -> bool:
         if self._children and service in self._children.processes:

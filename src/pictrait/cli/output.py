@@ -4,8 +4,9 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from datetime import UTC
+from functools import cache
 from typing import Any, TypeVar
 
 from google.protobuf.json_format import MessageToDict
@@ -96,10 +97,17 @@ def local_time(time: Timestamp) -> str:
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; elsewhere a line for each stage."""
+    """A bar on a terminal, from the first report on; elsewhere a line for each stage."""
     if not _err.is_terminal:
         yield _stage_lines()
         return
+    with ExitStack() as cleanup:
+        bar = cache(lambda: cleanup.enter_context(_terminal_bar()))
+        yield lambda done, doing: bar()(done, doing)
+
+
+@contextmanager
+def _terminal_bar() -> Iterator[Progress]:
     from rich.progress import BarColumn, TaskProgressColumn, TextColumn
     from rich.progress import Progress as ProgressBar
 

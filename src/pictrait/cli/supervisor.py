@@ -6,7 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 
 from pictrait.cli.interruption import Interrupted
-from pictrait.cli.output import remark, warn
+from pictrait.cli.output import progress_bar, remark, warn
 from pictrait.runtime.child_services import Children
 from pictrait.runtime.discovery import claim, find, supervise
 from pictrait.runtime.keys.credentials import home_key_file
@@ -34,7 +34,8 @@ class Supervisor:
             self.children.start(service)
 
     def wait_for(self, service: str) -> str:
-        address = wait_until_ready(service, self.settings, partial(self.children.has_ended, service))
+        with progress_bar() as progress:
+            address = wait_until_ready(service, self.settings, partial(self.children.has_ended, service), progress)
         # Links and clients must go on working if the service is restarted.
         self.children.environment[f"PICTRAIT_PORTS__{service.upper()}"] = address.rpartition(":")[2]
         return address

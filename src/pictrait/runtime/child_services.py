@@ -6,6 +6,7 @@ import sys
 from collections.abc import Mapping
 from importlib.util import find_spec
 
+from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.extras import not_installed
 
 _STOP_SECONDS = 10
@@ -23,6 +24,8 @@ class Children:
         self.processes: dict[str, subprocess.Popen[bytes]] = {}
 
     def start(self, service: str) -> None:
+        if sys.platform == "win32":
+            raise PreconditionError("The services run on Linux and macOS. Use WSL, or name a server with --server.")
         if not find_spec("uvloop"):  # Without the packages that all services share, the child could not say so.
             raise not_installed("uvloop")
         self.processes[service] = subprocess.Popen(

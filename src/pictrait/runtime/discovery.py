@@ -1,5 +1,6 @@
 """How processes on one home find each other: a running service holds a lock, and writes its address beside it."""
 
+import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from pictrait.runtime.errors import PreconditionError, UnavailableError
+from pictrait.runtime.progress import Progress
 from pictrait.runtime.settings import Settings
 
 # Long enough for a server that was just killed to finish its graceful stop.
@@ -22,21 +24,46 @@ def claim(service: str, settings: Settings) -> Iterator[Callable[[int], None]]:
 
     def announce(port: int) -> None:
         host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(settings.host, settings.host)
-        draft = address_file.with_suffix(".draft")
-        draft.write_text(joined_address(host, port))
-        draft.replace(address_file)
+        _write_whole(address_file, joined_address(host, port))
+
+    def withdraw() -> None:
+        address_file.unlink(missing_ok=True)
+        address_file.with_suffix(".progress").unlink(missing_ok=True)
 
     with _sole(folder / f"{service}.lock", _CLAIM_WAIT_SECONDS, service, settings):
-        address_file.unlink(missing_ok=True)
+        withdraw()
         try:
             yield announce
         finally:
-            address_file.unlink(missing_ok=True)
+            withdraw()
             if settings.private_run:
                 # A command that was killed cannot clear its folder away, so its last service does.
                 address_file.with_suffix(".lock").unlink(missing_ok=True)
                 with suppress(OSError):
                     folder.rmdir()
+
+
+def start_progress(service: str, settings: Settings) -> Progress:
+    """How a service that cannot answer calls yet tells the commands that wait for it what it is doing."""
+    file = (settings.private_run or settings.folder("run")) / f"{service}.progress"
+    return lambda done, doing: _write_whole(file, json.dumps([done, doing]))
+
+
+def relay_start_progress(service: str, settings: Settings, progress: Progress) -> None:
+    for folder in _run_folders(settings):
+        with suppress(FileNotFoundError):
+            progress(*json.loads((folder / f"{service}.progress").read_text()))
+            return
+
+
+def _write_whole(file: Path, text: str) -> None:
+    draft = file.with_suffix(".draft")
+    draft.write_text(text)
+    draft.replace(file)
+
+
+def _run_folders(settings: Settings) -> list[Path]:
+    return [folder for folder in (settings.private_run, settings.home / "run") if folder]
 
 
 def supervise(service: str, settings: Settings) -> AbstractContextManager[object]:
@@ -57,8 +84,7 @@ def find(service: str, settings: Settings) -> str | None:
     """The address of `service`: the one in the settings, else that of a private instance, else the home's."""
     if service in settings.addresses:
         return settings.addresses[service]
-    folders = [folder for folder in (settings.private_run, settings.home / "run") if folder]
-    return next(filter(None, (announced_address(service, folder) for folder in folders)), None)
+    return next(filter(None, (announced_address(service, folder) for folder in _run_folders(settings))), None)
 
 
 def locate(service: str, settings: Settings) -> str:

@@ -16,9 +16,10 @@ from pictrait.concepts.classifier.spec import center_crop, classifier_spec
 from pictrait.concepts.hypernyms import class_ids
 from pictrait.imaging.decode import decode
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.runtime.inference.export import export
+from pictrait.runtime.inference.graphs import onnx_model
 from pictrait.runtime.inference.hardware import safe_weight_bits
 from pictrait.runtime.inference.weights import find_weights
+from pictrait.runtime.settings import Settings
 from tests.concepts.classifier.pictures import cosines, sample_crops
 
 MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
@@ -26,12 +27,12 @@ MEAN, STD = np.float32([0.485, 0.456, 0.406]), np.float32([0.229, 0.224, 0.225])
 
 @pytest.fixture(scope="module")
 def weights():
-    return find_weights(classifier_spec())
+    return find_weights(classifier_spec(), Settings.load().cache)
 
 
 @pytest.fixture(scope="module")
 def fp32(weights):
-    return export(classifier_spec(), weights)
+    return onnx_model(classifier_spec(), weights)
 
 
 @pytest.fixture(scope="module")
@@ -115,7 +116,7 @@ def small_vit(folder, weights, **changes):
 def test_a_classifier_of_another_architecture_converts(tmp_path, weights):
     model, crops = small_vit(tmp_path, weights), sample_crops()[:2]
     logits, embeddings = run(
-        export(classifier_spec(str(tmp_path)), find_weights(classifier_spec(str(tmp_path))), 8), crops
+        onnx_model(classifier_spec(str(tmp_path)), find_weights(classifier_spec(str(tmp_path)), tmp_path), 8), crops
     )
     np.testing.assert_allclose(logits, model(normalized(crops)).logits.detach(), atol=1e-4)
     assert embeddings.shape == (2, 16)

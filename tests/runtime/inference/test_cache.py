@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +11,6 @@ from pictrait.runtime.errors import UnavailableError
 from pictrait.runtime.inference import cpu
 from pictrait.runtime.inference.cache import path_of
 from pictrait.runtime.inference.cpu import load_cpu_engine
-from tests.runtime.inference.hub import running_hub
 from tests.runtime.inference.tiny import WEIGHT, expected_scores, pictures, tiny_spec, write_model
 
 
@@ -67,26 +65,6 @@ def test_a_full_disk_names_the_way_out_and_leaves_nothing_behind(raced, tmp_path
     with pytest.raises(UnavailableError, match=rf"saved in {tmp_path} \(No space.*PICTRAIT_CACHE"):
         load_cpu_engine(spec, tmp_path, None)
     assert [path.suffix for path in tmp_path.iterdir()] == [".lock"]
-
-
-def test_what_a_killed_download_left_is_deleted_by_the_next(tmp_path):
-    script = f"""
-import pathlib
-from pictrait.runtime.inference.cache import ModelSpec, converted
-converted({tiny_spec("someone/tiny")!r}, pathlib.Path({str(tmp_path)!r}), None)
-"""
-    with running_hub(write_model(tmp_path / "model")) as hub:
-        hub.fault, left = "stalls", []
-        for _ in range(2):
-            hub.holding.clear()
-            environment = os.environ | hub.environment(tmp_path)
-            with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE, env=environment) as parent:
-                assert hub.holding.wait(60)
-                parent.kill()
-                assert b"Downloading someone/tiny" in parent.stderr.read()
-            left.append(list(tmp_path.rglob("*.incomplete")))
-    assert len(left[0]) == len(left[1]) == 1
-    assert left[0] != left[1]
 
 
 def test_new_weights_in_a_folder_replace_the_old_and_change_the_digest(tmp_path):

@@ -11,6 +11,7 @@ from pictrait.api.concepts.v1 import concepts_pb2, concepts_pb2_grpc
 from pictrait.concepts.analyzer import Analyzer, warm_features
 from pictrait.concepts.servicer import ConceptsServicer
 from pictrait.concepts.settings import ConceptsSettings, configured_spec
+from pictrait.runtime.discovery import start_progress
 from pictrait.runtime.hosting import Host
 from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.opening import host_network
@@ -21,7 +22,8 @@ from pictrait.runtime.photo_intake import Intake
 async def open_service(host: Host) -> AsyncIterator[None]:
     settings = ConceptsSettings.load()
     cv2.setNumThreads(1)  # Each core has a photo of its own.
-    network, _ = await asyncio.gather(host_network(host, configured_spec()), asyncio.to_thread(warm_features))
+    loading = host_network(host, configured_spec(), start_progress("concepts", host.settings))
+    network, _ = await asyncio.gather(loading, asyncio.to_thread(warm_features))
     cores = usable_cores()
     with ThreadPoolExecutor(cores, "photos") as threads:
         analyzer = Analyzer(network, threads, cores, host.settings)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pictrait.faces.finding.geometry import Face, Pixels
 from pictrait.faces.model import FaceModel
-from pictrait.faces.network import layers, pictures
+from pictrait.faces.network import pictures, stored
 from pictrait.faces.network.deconvolution import Deconvolver, Maps
 
 Kind = Literal["all", "positive", "negative"]
@@ -51,15 +51,15 @@ class Explainer:
 
     def __init__(self, model: FaceModel) -> None:
         self._model = model
-        self._deconvolver = Deconvolver(layers.from_weights(model.network), layers.INPUT_SIZE)
+        self._deconvolver = Deconvolver(stored.to_layers(model.network))
 
     def explain(self, crop: Pixels, attributes: list[str] | None = None) -> list[Explanation]:
         """For the named attributes, or for all of the model's."""
         positions = [self._model.position(name) for name in attributes or self._model.names]
-        faces = layers.to_input(crop[None])
-        maps, face = self._deconvolver.maps(faces, positions), faces[0].permute(1, 2, 0).numpy()
+        face = stored.to_input(crop)
+        maps = self._deconvolver.maps(face, positions)
         described = [self._model.attributes[position] for position in positions]
         return [
             Explanation(attribute.name, attribute.agreement, Maps(positive, negative), face)
-            for attribute, positive, negative in zip(described, maps.positive[0], maps.negative[0], strict=True)
+            for attribute, positive, negative in zip(described, maps.positive, maps.negative, strict=True)
         ]

@@ -35,7 +35,7 @@ async def open_service(host: Host) -> AsyncIterator[None]:
     # Read when torch loads. Its threads would otherwise spin on the cores that predictions need during training.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
     spec = configured_spec()
-    backbone = SharedBackbone(lambda: host_network(host, spec))
+    backbone = SharedBackbone(lambda progress: host_network(host, spec, progress))
     if settings.preload_backbone or host.settings.database_url or host.settings.triton_address:
         await backbone.load()  # A replica must not be sent calls that its warm neighbors could answer at once.
     elif not host.settings.private_run and is_converted(host, spec):

@@ -9,6 +9,7 @@ from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 from pictrait.runtime.inference.cache import converted
 from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.network import INPUT_NAME, ModelSpec, Outputs, Pixels
+from pictrait.runtime.progress import Progress, no_progress
 
 _LARGE_MODEL_BYTES = 128_000_000
 _MOST_THREADS = 4
@@ -70,10 +71,12 @@ def _open(model: Path, threads: int) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
 
 
-def load_cpu_engine(spec: ModelSpec, cache: Path, weight_bits: int | None) -> CpuEngine:
-    model = converted(spec, cache, weight_bits)
+def load_cpu_engine(
+    spec: ModelSpec, cache: Path, weight_bits: int | None, progress: Progress = no_progress
+) -> CpuEngine:
+    model = converted(spec, cache, weight_bits, progress)
     try:
         return CpuEngine(model)
     except _DAMAGED:
         model.unlink(missing_ok=True)
-        return CpuEngine(converted(spec, cache, weight_bits))
+        return CpuEngine(converted(spec, cache, weight_bits, progress))

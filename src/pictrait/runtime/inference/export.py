@@ -1,4 +1,4 @@
-"""From a spec to an ONNX graph. This imports torch, so services reach it through `cache`, in a child process."""
+"""A network's torch module, and its ONNX graph without the weights. Only a user's own model and a GPU need this."""
 
 import io
 import pkgutil
@@ -8,25 +8,29 @@ import onnx
 import torch
 
 from pictrait.runtime.inference.network import INPUT_NAME, ModelSpec
-from pictrait.runtime.inference.weights import Weights, build_module
+from pictrait.runtime.inference.weights import Weights
 
 
-def export(spec: ModelSpec, weights: Weights, weight_bits: int | None = None) -> onnx.ModelProto:
-    """The model with a free batch axis: in fp32, or quantized as the spec says if `weight_bits` is given."""
+def build_module(spec: ModelSpec, weights: Weights) -> torch.nn.Module:
+    module: torch.nn.Module = pkgutil.resolve_name(spec.build)(weights.folder)
+    return module.eval().requires_grad_(False)
+
+
+def export_without_weights(spec: ModelSpec, module: torch.nn.Module) -> onnx.ModelProto:
+    """The graph has a free batch axis. Each weight is one more input, named as in the module's `state_dict`."""
     example = torch.zeros(1, spec.size, spec.size, 3, dtype=torch.uint8)
     file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # The tracer warns of every check of a shape.
         torch.onnx.export(
-            build_module(spec, weights),
+            module,
             (example,),
             file,  # type: ignore[arg-type]
             input_names=[INPUT_NAME],
             output_names=list(spec.outputs),
             dynamic_axes={name: {0: "batch"} for name in (INPUT_NAME, *spec.outputs)},
+            export_params=False,
+            do_constant_folding=False,  # Folding would make new weights with made-up names.
             opset_version=20,  # The first with GELU as one operator.
-            dynamo=False,  # The tracer takes a fraction of the time, and the first start waits for it.
+            dynamo=False,  # The tracer takes a fraction of the time, and keeps the layers' names.
         )
-    graph = onnx.load_from_string(file.getvalue())
-    if spec.quantize and weight_bits:
-        graph = pkgutil.resolve_name(spec.quantize)(graph, weights.digest, weight_bits)
-    return graph
+    return onnx.load_from_string(file.getvalue())

@@ -5,8 +5,9 @@ from queue import SimpleQueue
 
 import torch
 
+from pictrait.runtime.inference.export import build_module
 from pictrait.runtime.inference.network import ModelSpec, Outputs, Pixels
-from pictrait.runtime.inference.weights import build_module, find_weights
+from pictrait.runtime.inference.weights import Weights
 
 _WARM_UPS = 3  # TorchScript profiles its first runs before it settles on its kernels.
 
@@ -17,8 +18,7 @@ class GpuEngine:
     batch_size = 64
     workers = 2  # One copies while the other computes.
 
-    def __init__(self, spec: ModelSpec) -> None:
-        weights = find_weights(spec)
+    def __init__(self, spec: ModelSpec, weights: Weights) -> None:
         self.weights = weights.digest
         self.description = f"PyTorch fp16 on {torch.cuda.get_device_name()}"
         self._names = spec.outputs

@@ -6,7 +6,10 @@ import os
 import platform
 import sys
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
+
+from pictrait.runtime.logs import log
 
 
 def usable_cores() -> int:
@@ -35,6 +38,9 @@ def has_gpu() -> bool:
     except OSError:
         return False
     if driver.cuInit(0) != 0:
+        return False
+    if not find_spec("torch"):
+        log.info('this machine has a GPU, which goes unused; `pip install ".[torch]"` puts it to work')
         return False
     import torch
 

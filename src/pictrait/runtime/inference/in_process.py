@@ -9,21 +9,23 @@ import numpy as np
 from pictrait.runtime.batching import Batcher
 from pictrait.runtime.inference.hardware import has_gpu, safe_weight_bits
 from pictrait.runtime.inference.network import Engine, ModelSpec, Outputs, Pixels
+from pictrait.runtime.inference.weights import find_weights
+from pictrait.runtime.progress import Progress, no_progress
 
 MAX_WAITING = 512
 
 
-def load_engine(spec: ModelSpec, cache: Path) -> Engine:
+def load_engine(spec: ModelSpec, cache: Path, progress: Progress = no_progress) -> Engine:
     """The fastest engine for this machine, warm. Blocks while a first use downloads and converts the model."""
     engine: Engine
     if has_gpu():
         from pictrait.runtime.inference.gpu import GpuEngine
 
-        engine = GpuEngine(spec)
+        engine = GpuEngine(spec, find_weights(spec, cache, progress))
     else:
         from pictrait.runtime.inference.cpu import load_cpu_engine
 
-        engine = load_cpu_engine(spec, cache, safe_weight_bits())
+        engine = load_cpu_engine(spec, cache, safe_weight_bits(), progress)
     engine(np.zeros((1, spec.size, spec.size, 3), np.uint8))
     return engine
 
@@ -54,5 +56,5 @@ class InProcessNetwork:
         return [{name: array[row] for name, array in outputs.items()} for row in range(len(pictures))]
 
 
-async def open_network(spec: ModelSpec, cache: Path) -> InProcessNetwork:
-    return InProcessNetwork(await asyncio.to_thread(load_engine, spec, cache))
+async def open_network(spec: ModelSpec, cache: Path, progress: Progress = no_progress) -> InProcessNetwork:
+    return InProcessNetwork(await asyncio.to_thread(load_engine, spec, cache, progress))

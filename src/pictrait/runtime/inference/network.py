@@ -1,6 +1,7 @@
 """The interface between a service and its network."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
@@ -8,8 +9,35 @@ from numpy.typing import NDArray
 
 Pixels = NDArray[np.uint8]
 Outputs = dict[str, NDArray[np.float32]]
+Tensors = dict[str, NDArray[np.float32]]
 
 INPUT_NAME = "pixels"
+
+
+@dataclass(frozen=True)
+class Part:
+    """The tensors of a published file whose names start with `prefix`. checksum: theirs, by `weights.checksum_of`."""
+
+    prefix: str
+    checksum: str
+
+
+@dataclass(frozen=True)
+class DefaultModel:
+    """The weights that a service uses unless told otherwise. They are pinned, so no edit on the hub reaches users.
+
+    revision, digest: the hub's commit, and the digest of the files that it has there.
+    graph: the exported module without its weights, which `make graphs` writes.
+    parameters: `(folder: Path) -> Tensors`, the values of that graph's weights. It must not import torch.
+    part: the only tensors to download, if the published file holds more than the module reads.
+    """
+
+    source: str
+    revision: str
+    digest: str
+    graph: Path
+    parameters: str
+    part: Part | None = None
 
 
 @dataclass(frozen=True)
@@ -39,6 +67,16 @@ class ModelSpec:
     quantize: str | None = None
     extra_files: tuple[str, ...] = ()
     recipe: int = 1
+    default: DefaultModel | None = None
+
+    @property
+    def pinned(self) -> DefaultModel | None:
+        """The default model, if the source names it."""
+        return self.default if self.default and self.source == self.default.source else None
+
+    @property
+    def revision(self) -> str:
+        return self.pinned.revision if self.pinned else "main"
 
 
 class Network(Protocol):

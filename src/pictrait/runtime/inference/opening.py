@@ -4,6 +4,7 @@ from pictrait.runtime.hosting import Host
 from pictrait.runtime.inference.cache import path_of
 from pictrait.runtime.inference.hardware import safe_weight_bits
 from pictrait.runtime.inference.network import ModelSpec, Network
+from pictrait.runtime.progress import Progress
 
 
 def is_converted(host: Host, spec: ModelSpec) -> bool:
@@ -11,7 +12,7 @@ def is_converted(host: Host, spec: ModelSpec) -> bool:
     return path_of(spec, host.settings.cache, safe_weight_bits()).exists()
 
 
-async def host_network(host: Host, spec: ModelSpec) -> Network:
+async def host_network(host: Host, spec: ModelSpec, progress: Progress) -> Network:
     """Ready and warm. The service is healthy only while it is."""
     # Each import is slow, and needed only here.
     if host.settings.triton_address:
@@ -22,4 +23,4 @@ async def host_network(host: Host, spec: ModelSpec) -> Network:
         return network
     from pictrait.runtime.inference.in_process import open_network
 
-    return await open_network(spec, host.settings.cache)
+    return await open_network(spec, host.settings.cache, progress)

@@ -1,25 +1,25 @@
-"""Finding a model's files, on the hub or in a user's folder, and checking that they are whole."""
+"""Finding a model's weights, on the hub or in a user's folder, and checking that they are whole."""
 
 import hashlib
 import json
-import pkgutil
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+import numpy as np
 
 from pictrait.runtime.errors import InvalidInputError, UnavailableError
-from pictrait.runtime.inference.network import ModelSpec
-
-if TYPE_CHECKING:
-    import torch
+from pictrait.runtime.inference.network import ModelSpec, Part, Tensors
+from pictrait.runtime.progress import Progress, no_progress
 
 _PATTERNS = ["config.json", "*.safetensors", "*.safetensors.index.json"]
 
 
 @dataclass(frozen=True)
 class Weights:
+    """digest: of the published files, also where `folder` holds only a part of them. Stored models name it."""
+
     folder: Path
     digest: str
 
@@ -28,37 +28,87 @@ def model_files(folder: Path, extra_files: Sequence[str]) -> list[Path]:
     return sorted(path for pattern in (*_PATTERNS, *extra_files) for path in folder.glob(pattern))
 
 
-def find_weights(spec: ModelSpec) -> Weights:
-    """The checked files of a folder or a hub name. The hub is called only if no whole copy is on disk."""
+def find_weights(spec: ModelSpec, cache: Path, progress: Progress = no_progress) -> Weights:
+    """The checked weights of a folder or a hub name. The hub is called only if no whole copy is on disk."""
     if Path(spec.source).is_dir():
-        return _checked(Path(spec.source), spec.extra_files)
+        return _checked(Path(spec.source), spec)
     from pictrait.runtime.inference import hub  # Its client is slow to import.
 
     patterns = (*_PATTERNS, *spec.extra_files)
-    if folder := hub.on_disk(spec, patterns):
+    if folder := hub.cached_files(spec, patterns):
         with suppress(InvalidInputError):
-            return _checked(folder, spec.extra_files)
+            return _checked(folder, spec)
     try:
-        return _checked(hub.download(spec, patterns), spec.extra_files)
+        if spec.pinned and spec.pinned.part:
+            return Weights(_folder_with(spec.pinned.part, spec, cache, progress), spec.pinned.digest)
+        return _checked(hub.download_files(spec, patterns, progress), spec)
     except InvalidInputError as error:
         raise UnavailableError(
             f'The download of "{spec.source}" is broken: {error} Running again downloads it anew.'
         ) from error
 
 
-def build_module(spec: ModelSpec, weights: Weights) -> "torch.nn.Module":
-    module: torch.nn.Module = pkgutil.resolve_name(spec.build)(weights.folder)
-    return module.eval().requires_grad_(False)
+def read_tensors(folder: Path, prefix: str = "") -> Tensors:
+    """The tensors whose names start with `prefix`, in fp32."""
+    import ml_dtypes  # noqa: F401 - It teaches NumPy bfloat16, in which some weights are published.
+    from safetensors import safe_open
+
+    tensors: Tensors = {}
+    for path in folder.glob("*.safetensors"):
+        with safe_open(path, "np") as file:
+            names = [name for name in file.keys() if name.startswith(prefix)]  # noqa: SIM118
+            tensors |= {name: file.get_tensor(name).astype(np.float32, copy=False) for name in names}
+    return tensors
 
 
-def _checked(folder: Path, extra_files: Sequence[str]) -> Weights:
+def checksum_of(tensors: Tensors) -> str:
+    checksum = hashlib.sha256()
+    for name in sorted(tensors):
+        checksum.update(f"{name} {tensors[name].shape}".encode())
+        checksum.update(tensors[name].data)
+    return checksum.hexdigest()
+
+
+@contextmanager
+def saving_in(cache: Path) -> Iterator[None]:
+    """Explains a failure of the disk."""
+    try:
+        yield
+    except OSError as error:
+        raise UnavailableError(
+            f"It cannot be saved in {cache} ({error.strerror or error}). "
+            "Free some space or set PICTRAIT_CACHE to another folder, and run again."
+        ) from error
+
+
+def _folder_with(part: Part, spec: ModelSpec, cache: Path, progress: Progress) -> Path:
+    from filelock import FileLock
+    from safetensors import SafetensorError
+    from safetensors.numpy import save
+
+    from pictrait.runtime.inference import hub
+
+    folder = cache / f"{spec.name}-{part.checksum[:16]}"
+    with saving_in(cache), FileLock(folder.with_suffix(".lock")):
+        with suppress(SafetensorError):
+            if checksum_of(read_tensors(folder)) == part.checksum:
+                return folder
+        tensors = hub.download_tensors(spec, part.prefix, cache, progress)
+        if checksum_of(tensors) != part.checksum:
+            raise InvalidInputError("Its tensors do not match their checksum.")
+        folder.mkdir(exist_ok=True)
+        (folder / hub.WEIGHTS_FILE).write_bytes(save(tensors))
+    return folder
+
+
+def _checked(folder: Path, spec: ModelSpec) -> Weights:
     from safetensors import SafetensorError, safe_open
 
-    files = model_files(folder, extra_files)
-    needed = ["config.json", *extra_files]
+    files = model_files(folder, spec.extra_files)
+    needed = ["config.json", *spec.extra_files]
     if any(folder / name not in files for name in needed) or not any(path.suffix == ".safetensors" for path in files):
         raise InvalidInputError(f"{folder} needs a {', a '.join(needed)} and weights in a .safetensors file.")
-    digest = hashlib.sha256()
+    checksums = hashlib.sha256()
     for path in files:
         try:
             if path.suffix == ".json":
@@ -66,8 +116,10 @@ def _checked(folder: Path, extra_files: Sequence[str]) -> Weights:
             else:
                 safe_open(path, "np")
             with path.open("rb") as file:
-                checksum = hashlib.file_digest(file, "sha256").hexdigest()
+                checksums.update(hashlib.file_digest(file, "sha256").hexdigest().encode())
         except (OSError, ValueError, SafetensorError) as error:
             raise InvalidInputError(f"{path} cannot be read ({error}).") from error
-        digest.update(checksum.encode())
-    return Weights(folder, digest.hexdigest()[:16])
+    digest = checksums.hexdigest()[:16]
+    if spec.pinned and digest != spec.pinned.digest:
+        raise InvalidInputError(f"The files in {folder} do not match their checksum.")
+    return Weights(folder, digest)

@@ -13,7 +13,7 @@ Floats = NDArray[np.float32]
 
 @dataclass(eq=False)
 class Layer:
-    """A Conv, Add or MaxPool together with the ReLU that follows it, if one does."""
+    """A Conv, Add or MaxPool together with the batch normalization and the ReLU that follow it, if they do."""
 
     kind: str
     inputs: list["Layer"]
@@ -39,8 +39,10 @@ def read_layers(graph: onnx.GraphProto) -> list[Layer]:
     makers: dict[str, Layer] = {}
     for node in graph.node:
         inputs = [makers[name] for name in node.input if name in makers]
-        if node.op_type == "Relu":
+        if node.op_type in ("BatchNormalization", "Relu"):
             layer = makers.pop(inputs[0].tensor)
+            if node.op_type == "BatchNormalization":
+                layer.parameters = _fold_normalization(layer.parameters[0], node, constants)
             layer.tensor = node.output[0]
             makers[layer.tensor] = layer
         elif node.op_type in ("Conv", "Add", "MaxPool"):
@@ -55,3 +57,10 @@ def read_layers(graph: onnx.GraphProto) -> list[Layer]:
                 channels=len(parameters[0]) if parameters else inputs[0].channels,
             )
     return list(makers.values())
+
+
+def _fold_normalization(weight: Floats, node: onnx.NodeProto, constants: dict[str, Floats]) -> list[Floats]:
+    """The weight and bias of one convolution that gives scale * (weight * x - mean) / sqrt(variance) + shift."""
+    scale, shift, mean, variance = (constants[name] for name in node.input[1:])
+    factor = scale / np.sqrt(variance + helper.get_node_attr_value(node, "epsilon"))
+    return [weight * factor[:, None, None, None], shift - mean * factor]

@@ -1,14 +1,15 @@
-"""The classifier as a torch module. Imported only to convert it or to run it on a GPU."""
+"""The classifier as a torch module. After a change here, run `make graphs`."""
 
-import json
 from pathlib import Path
 
 import torch
 from transformers import AutoModelForImageClassification
 from transformers.utils import logging
 
+from pictrait.concepts.classifier.parameters import read_normalization
 from pictrait.concepts.classifier.spec import SIZE
 from pictrait.runtime.errors import InvalidInputError
+from pictrait.runtime.inference.network import Tensors
 
 
 class Classifier(torch.nn.Module):
@@ -17,12 +18,12 @@ class Classifier(torch.nn.Module):
     mean: torch.Tensor
     scale: torch.Tensor
 
-    def __init__(self, body: torch.nn.Module, head: torch.nn.Module, mean: list[float], std: list[float]) -> None:
+    def __init__(self, body: torch.nn.Module, head: torch.nn.Module, normalization: Tensors) -> None:
         super().__init__()
         self.body = body
         self.head = head
-        self.register_buffer("mean", 255 * torch.tensor(mean).view(3, 1, 1))
-        self.register_buffer("scale", 1 / (255 * torch.tensor(std).view(3, 1, 1)))
+        self.register_buffer("mean", torch.from_numpy(normalization["mean"]))
+        self.register_buffer("scale", torch.from_numpy(normalization["scale"]))
 
     def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         normalized = (pixels.to(self.mean.dtype).permute(0, 3, 1, 2) - self.mean) * self.scale
@@ -34,8 +35,7 @@ def build(folder: Path) -> Classifier:
     logging.disable_progress_bar()  # type: ignore[no-untyped-call]
     logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     try:
-        preprocessing = json.loads((folder / "preprocessor_config.json").read_bytes())
-        mean, std = preprocessing["image_mean"], preprocessing["image_std"]
+        normalization = read_normalization(folder)
         model, report = AutoModelForImageClassification.from_pretrained(
             folder, dtype=torch.float32, use_safetensors=True, trust_remote_code=False, output_loading_info=True
         )
@@ -49,7 +49,7 @@ def build(folder: Path) -> Classifier:
         raise _unfit(folder, "it has no `classifier` layer")
     # With its last layer taken off, the model's "logits" are the embedding.
     head, model.classifier = model.classifier, torch.nn.Identity()
-    classifier = Classifier(model, head, mean, std).eval()
+    classifier = Classifier(model, head, normalization).eval()
     try:
         classifier(torch.zeros(1, SIZE, SIZE, 3, dtype=torch.uint8))
     except (RuntimeError, ValueError) as error:

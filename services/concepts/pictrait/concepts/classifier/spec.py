@@ -1,9 +1,11 @@
 """The classifier as the inference runtime sees it, and the picture that it is shown."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 
-from pictrait.runtime.inference.network import ModelSpec, Pixels
+from pictrait.runtime.inference.network import DefaultModel, ModelSpec, Pixels
 
 DEFAULT_CLASSIFIER = "microsoft/resnet-50"
 SIZE = 224
@@ -21,7 +23,14 @@ def classifier_spec(source: str = DEFAULT_CLASSIFIER) -> ModelSpec:
         build="pictrait.concepts.classifier.module:build",
         quantize="pictrait.concepts.classifier.quantize:quantize",
         extra_files=("preprocessor_config.json",),
-        recipe=3,
+        recipe=4,
+        default=DefaultModel(
+            source=DEFAULT_CLASSIFIER,
+            revision="34c2154c194f829b11125337b98c8f5f9965ff19",
+            digest="a19ab0458e409b60",
+            graph=Path(__file__).with_name("graph.onnx"),
+            parameters="pictrait.concepts.classifier.parameters:read_parameters",
+        ),
     )
 
 

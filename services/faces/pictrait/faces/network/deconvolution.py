@@ -1,158 +1,136 @@
 """Zeiler and Fergus's deconvnet, for every output of a network at once.
 
-Going down, a dense layer or convolution is transposed, a ReLU rectifies the signal, and a pooling puts each value
-where the face's maximum was: its switch. Only the switches depend on the face.
+Going down, a layer is transposed, a ReLU rectifies the signal, and a pooling puts each value where the face's maximum
+was: its switch. Only the switches depend on the face.
 
 The paper zeroes the last layer's negative weights for the positive features, and its positive weights for the negative
 ones. The ReLU below that layer would erase a negative signal, so the negative weights go down as their sizes, and the
 map of all features is the positive map less the negative one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numba
 import numpy as np
-import torch
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from torch import nn
-from torch.nn import functional
-from torch.nn.grad import conv2d_input
 
-# Signals in flight at once. More would leave the processor's cache.
-CPU_SIGNALS = 8
+Floats = NDArray[np.float32]
+Places = NDArray[np.intp]
+"""(2, rows, columns, channels): for each value of a layer's output, the row and column that it had before pooling."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """A convolution. A ReLU follows all but a network's last, and then a 2 x 2 pooling if `pooled`.
+
+    weight: (outputs, inputs, side, side). A dense layer is a convolution whose kernel covers its whole input.
+    """
+
+    weight: Floats
+    bias: Floats
+    padding: int = 0
+    pooled: bool = False
 
 
 @dataclass(frozen=True)
 class Maps:
-    """Each is (..., n_outputs, side, side, 3), in the network's input space."""
+    """Each is (n_outputs, side, side, 3), in the network's input space."""
 
-    positive: NDArray[np.float32]
-    negative: NDArray[np.float32]
+    positive: Floats
+    negative: Floats
 
     @property
-    def all(self) -> NDArray[np.float32]:
+    def all(self) -> Floats:
         return self.positive - self.negative
 
 
 class Deconvolver:
-    """Holds no state between calls and sets no hooks, so threads can share it.
+    """Holds no state between calls, so threads can share it. The network's pooled layers come before its others."""
 
-    network: stages of an odd convolution, ReLU and 2 x 2 pooling on even sides; then convolutions, dense layers, ReLUs.
-    """
+    def __init__(self, layers: Sequence[Layer]) -> None:
+        *hidden, last = layers
+        self._stages = [_Stage(layer) for layer in hidden if layer.pooled]
+        weight = last.weight.transpose(0, 2, 3, 1)
+        signals = np.concatenate([weight.clip(min=0), -weight.clip(max=0)])
+        # Above the last pooling there are no switches, so this part of the way is the same for every face.
+        for layer in reversed(hidden[len(self._stages) :]):
+            signals = _Stage(layer).down(signals, np.indices(signals.shape[1:])[:2])
+        self._top_signals = signals.reshape(2, len(weight), *signals.shape[1:])
 
-    def __init__(self, network: nn.Sequential, side: int) -> None:
-        layers = list(network)
-        top = max(index for index, layer in enumerate(layers) if isinstance(layer, nn.MaxPool2d)) + 1
-        first, *others = (layer for layer in layers[:top] if isinstance(layer, nn.Conv2d))
-        self._stages = [_FirstStage(first), *map(_Stage, others)]
-        with torch.no_grad():
-            blank = first.weight.new_zeros(1, 3, side, side)
-            self._top_signals = _down_to_last_pooling(layers[top:], nn.Sequential(*layers[:top])(blank))
+    def maps(self, face: Floats, outputs: list[int] | None = None) -> Maps:
+        """face: (side, side, 3), as the network takes it."""
+        switches = []
+        for stage in self._stages:
+            face, places = stage.up(face)
+            switches.append(places)
+        signals = np.concatenate(self._top_signals if outputs is None else self._top_signals[:, outputs])
+        for stage, places in zip(self._stages[::-1], switches[::-1], strict=True):
+            signals = stage.down(signals, places)
+        return Maps(*np.split(signals, 2))
 
-    @torch.no_grad()
-    def maps(self, faces: torch.Tensor, outputs: list[int] | None = None) -> Maps:
-        """faces: (n, 3, side, side), as the network takes them. Gives (n, n_outputs, side, side, 3)."""
-        signals = self._top_signals if outputs is None else self._top_signals[:, outputs]
-        down = self._descend(faces, signals.flatten(0, 1)).unflatten(1, (2, -1)).cpu().numpy()
-        return Maps(down[:, 0], down[:, 1])
-
-    @torch.no_grad()
-    def mean_maps(self, faces: torch.Tensor) -> Maps:
-        """(n_outputs, side, side, 3), averaged over the faces."""
-        signals = self._top_signals.flatten(0, 1)
-        total = torch.stack([self._descend(some, signals).sum(dim=0) for some in faces.split(16)]).sum(dim=0)
-        return Maps(*(total / len(faces)).unflatten(0, (2, -1)).cpu().numpy())
-
-    def _descend(self, faces: torch.Tensor, signals: torch.Tensor) -> torch.Tensor:
-        """signals: (k, channels, rows, columns). Gives (n, k, side, side, 3)."""
-        down = faces.new_empty(len(faces), len(signals), *faces.shape[2:], 3)
-        at_once = down.shape[0] * down.shape[1] if faces.is_cuda else CPU_SIGNALS
-        n_faces = max(1, at_once // len(signals))
-        for some, result in zip(faces.split(n_faces), down.split(n_faces), strict=True):
-            switches = []
-            for stage in self._stages:
-                some, switch = stage.up(some, min(at_once, len(signals)))
-                switches.append(switch)
-            for signal, part in zip(signals.split(at_once), result.split(at_once, dim=1), strict=True):
-                signal = torch.cat([signal] * len(some))
-                for stage, switch in zip(self._stages[::-1], switches[::-1], strict=True):
-                    signal = stage.down(signal, switch)
-                part.copy_(signal.permute(0, 2, 3, 1).unflatten(0, (len(some), -1)))
-        return down
-
-
-@dataclass(frozen=True)
-class _Switches:
-    places: torch.Tensor  # (n_faces, 1, values): where in memory each pooled value came from
-    unpooled: torch.Tensor  # Every signal of a face lands on the same places, so one sheet of zeros serves them all.
+    def mean_maps(self, faces: Floats) -> Maps:
+        """faces: (n, side, side, 3)."""
+        total = np.zeros((2, self._top_signals.shape[1], *faces.shape[1:]), np.float32)
+        for maps in map(self.maps, faces):
+            total += maps.positive, maps.negative
+        return Maps(*total / len(faces))
 
 
 class _Stage:
-    """A convolution, a ReLU and a pooling. Signals are kept with their channels last in memory, which is fastest."""
+    """One layer, for signals whose channels come last."""
 
-    def __init__(self, convolution: nn.Conv2d) -> None:
-        self._convolution = convolution
-        self._kernel = convolution.weight.detach().contiguous(memory_format=torch.channels_last)
+    def __init__(self, layer: Layer) -> None:
+        self._layer = layer
+        self._kernels = np.ascontiguousarray(layer.weight.transpose(0, 2, 3, 1))
 
-    def up(self, faces: torch.Tensor, n_signals: int) -> tuple[torch.Tensor, _Switches]:
-        pooled, where = functional.max_pool2d(self._convolution(faces).relu_(), 2, return_indices=True)
-        channels, columns = pooled.shape[1], pooled.shape[3]
-        places = torch.arange(channels).to(where).add(self._place(where.permute(0, 2, 3, 1), columns), alpha=channels)
-        blank = pooled.new_zeros(len(faces), n_signals, 4 * pooled[0].numel())
-        return pooled, _Switches(places.reshape(len(faces), 1, -1), blank)
+    def up(self, face: Floats) -> tuple[Floats, Places]:
+        """The pooled output for (rows, columns, inputs), and its switches."""
+        padding, kernel_shape = self._layer.padding, self._kernels.shape[1:]
+        padded = np.pad(face, [(padding, padding), (padding, padding), (0, 0)])
+        windows = sliding_window_view(padded, kernel_shape)[:, :, 0]
+        return _rectify_and_pool(np.tensordot(windows, self._kernels, ((2, 3, 4), (1, 2, 3))) + self._layer.bias)
 
-    def down(self, signal: torch.Tensor, switches: _Switches) -> torch.Tensor:
-        count, channels, rows, columns = signal.shape
-        # Rectifying before unpooling gives the same result from a quarter of the values.
-        values = signal.relu_().permute(0, 2, 3, 1).reshape(len(switches.places), -1, channels * rows * columns)
-        unpooled = switches.unpooled[:, : values.shape[1]].scatter_(2, switches.places.expand_as(values), values)
-        return self._transposed(unpooled.view(count, rows, columns, 4 * channels))
-
-    def _place(self, where: torch.Tensor, columns: int) -> torch.Tensor:
-        return where
-
-    def _transposed(self, unpooled: torch.Tensor) -> torch.Tensor:
-        count, rows, columns, _ = unpooled.shape
-        grid = unpooled.view(count, 2 * rows, 2 * columns, -1).permute(0, 3, 1, 2)
-        return functional.conv_transpose2d(grid, self._kernel, padding=self._convolution.padding)  # type: ignore[arg-type]
+    def down(self, signals: Floats, places: Places) -> Floats:
+        """From (n_signals, rows, columns, outputs) to the layer's input."""
+        _, kernel_side, _, n_inputs = self._kernels.shape
+        side = signals.shape[1] * (2 if self._layer.pooled else 1) + kernel_side - 1
+        # With the signals last, one pass over the switches serves them all.
+        padded = np.zeros((side, side, n_inputs, len(signals)), np.float32)
+        _add_kernels(np.ascontiguousarray(signals.clip(min=0).transpose(1, 2, 3, 0)), places, self._kernels, padded)
+        inside = slice(self._layer.padding, side - self._layer.padding)
+        return padded[inside, inside].transpose(3, 0, 1, 2)
 
 
-class _FirstStage(_Stage):
-    """Three colors would leave most of a vector unit idle, so each 2 x 2 block is one place with twelve."""
-
-    def __init__(self, convolution: nn.Conv2d) -> None:
-        super().__init__(convolution)
-        corners = [functional.pad(self._kernel, (x, 1 - x, y, 1 - y)) for y in (0, 1) for x in (0, 1)]
-        blocks = torch.cat(corners).unflatten(3, (-1, 2)).unflatten(2, (-1, 2))
-        # The twelve are in the order row, column, color, as they lie in a picture.
-        self._kernel = blocks.permute(0, 3, 5, 1, 2, 4).flatten(1, 3).contiguous(memory_format=torch.channels_last)
-
-    def _place(self, where: torch.Tensor, columns: int) -> torch.Tensor:
-        in_blocks = torch.arange(4 * columns**2, device=where.device).view(columns, columns, 2, 2)
-        return in_blocks.transpose(1, 2).flatten().take(where)
-
-    def _transposed(self, unpooled: torch.Tensor) -> torch.Tensor:
-        blocks = functional.conv_transpose2d(unpooled.permute(0, 3, 1, 2), self._kernel).permute(0, 2, 3, 1)
-        count, rows, columns, _ = blocks.shape
-        padded = torch.stack(blocks.chunk(2, dim=3), dim=2).view(count, 2 * rows, 2 * columns, 3).permute(0, 3, 1, 2)
-        inside = slice(int(self._convolution.padding[0]), padded.shape[2] - int(self._convolution.padding[0]))
-        return padded[:, :, inside, inside]
+@numba.njit(cache=True, nogil=True)
+def _rectify_and_pool(values: Floats) -> tuple[Floats, Places]:
+    """Of equal values the first is the switch, as in the frameworks that train these networks."""
+    rows, columns, channels = values.shape[0] // 2, values.shape[1] // 2, values.shape[2]
+    pooled = np.zeros((rows, columns, channels), np.float32)
+    places = np.empty((2, rows, columns, channels), np.intp)
+    for row, column, channel in np.ndindex(rows, columns, channels):
+        largest, place = np.float32(0), (2 * row, 2 * column)
+        for y in range(2 * row, 2 * row + 2):
+            for x in range(2 * column, 2 * column + 2):
+                if values[y, x, channel] > largest:
+                    largest, place = values[y, x, channel], (y, x)
+        pooled[row, column, channel] = largest
+        places[0, row, column, channel], places[1, row, column, channel] = place
+    return pooled, places
 
 
-def _down_to_last_pooling(layers: list[nn.Module], pooled: torch.Tensor) -> torch.Tensor:
-    """(2, n_outputs, channels, rows, columns): each output's positive and negative signal, the same for every face."""
-    *hidden, last = layers
-    assert isinstance(last, nn.Linear)
-    shapes = []
-    for layer in hidden:
-        shapes.append(pooled.shape[1:])
-        pooled = layer(pooled)
-    signal = torch.cat([last.weight.clamp(min=0), -last.weight.clamp(max=0)])
-    for layer, shape in zip(hidden[::-1], shapes[::-1], strict=True):
-        if isinstance(layer, nn.Conv2d):
-            size = (len(signal), *shape)
-            signal = conv2d_input(size, layer.weight, signal, layer.stride, layer.padding)
-        elif isinstance(layer, nn.Linear):
-            signal = signal @ layer.weight
-        else:
-            signal = signal.relu() if isinstance(layer, nn.ReLU) else signal.view(-1, *shape)
-    return signal.contiguous(memory_format=torch.channels_last).view(2, -1, *signal.shape[1:])
+@numba.njit(cache=True, nogil=True, fastmath=True)
+def _add_kernels(signals: Floats, places: Places, kernels: Floats, below: Floats) -> None:
+    """Unpooling and a transposed convolution in one: each value adds its channel's kernel, scaled, at its switch."""
+    rows, columns, channels, n_signals = signals.shape
+    _, kernel_side, _, n_inputs = kernels.shape
+    for row, column, channel in np.ndindex(rows, columns, channels):
+        top, left = places[0, row, column, channel], places[1, row, column, channel]
+        values = signals[row, column, channel]
+        for y in range(kernel_side):
+            for x in range(kernel_side):
+                target, weights = below[top + y, left + x], kernels[channel, y, x]
+                for index in range(n_inputs):
+                    for signal in range(n_signals):
+                        target[index, signal] += weights[index] * values[signal]

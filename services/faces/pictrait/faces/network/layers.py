@@ -1,6 +1,5 @@
-"""The small network: one plain stack of convolutions for all attributes."""
+"""The small network, as it is trained: one plain stack of convolutions for all attributes."""
 
-from collections.abc import Mapping
 from itertools import pairwise
 
 import numpy as np
@@ -9,9 +8,10 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
-from pictrait.faces.finding.geometry import Pixels, resize
+from pictrait.faces.finding.geometry import Pixels
+from pictrait.faces.network import stored
+from pictrait.faces.network.stored import INPUT_SIZE, PADDING, StoredWeights
 
-INPUT_SIZE = 80
 # A map costs only the layers below the last pooling, so those are kept narrow.
 POOLED_WIDTHS = (16, 32, 64)
 # The outputs read this layer's grid directly. Hidden dense layers would score no better, and each ReLU on the way down
@@ -25,7 +25,7 @@ def build(n_outputs: int, *, batch_norm: bool = False) -> nn.Sequential:
     for depth, (channels, width) in enumerate(pairwise((3, *POOLED_WIDTHS, TOP_WIDTH))):
         if depth:
             layers.append(nn.MaxPool2d(2))
-        layers.append(nn.Conv2d(channels, width, 3, padding=1, bias=not batch_norm))
+        layers.append(nn.Conv2d(channels, width, 3, padding=PADDING, bias=not batch_norm))
         layers += [nn.BatchNorm2d(width), nn.ReLU()] if batch_norm else [nn.ReLU()]
     side = INPUT_SIZE >> len(POOLED_WIDTHS)
     return nn.Sequential(*layers, nn.Flatten(), nn.Linear(TOP_WIDTH * side * side, n_outputs))
@@ -33,8 +33,7 @@ def build(n_outputs: int, *, batch_norm: bool = False) -> nn.Sequential:
 
 def to_input(crops: Pixels) -> torch.Tensor:
     """(n, side, side, 3) crops to what the network takes, from -1 to 1."""
-    small = np.stack([resize(crop, INPUT_SIZE) for crop in crops])
-    return torch.from_numpy(small).permute(0, 3, 1, 2) / 127.5 - 1
+    return torch.from_numpy(np.stack([stored.to_input(crop) for crop in crops])).permute(0, 3, 1, 2)
 
 
 def to_weights(trained: nn.Sequential) -> dict[str, NDArray[np.float16]]:
@@ -50,7 +49,7 @@ def to_weights(trained: nn.Sequential) -> dict[str, NDArray[np.float16]]:
     return {name: tensor.half().contiguous().cpu().numpy() for name, tensor in state.items()}
 
 
-def from_weights(weights: Mapping[str, NDArray[np.float16]]) -> nn.Sequential:
+def from_weights(weights: StoredWeights) -> nn.Sequential:
     last_bias = max((name for name in weights if name.endswith(".bias")), key=lambda name: int(name.split(".")[0]))
     network = build(len(weights[last_bias]))
     network.load_state_dict({name: torch.tensor(array) for name, array in weights.items()})

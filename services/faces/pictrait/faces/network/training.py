@@ -12,6 +12,7 @@ from pictrait.faces.checkpoints import Arrays, Checkpoints
 from pictrait.faces.finding.geometry import Pixels, resize
 from pictrait.faces.network import augment, layers
 from pictrait.faces.network.device import Replayed, best_device
+from pictrait.faces.network.stored import INPUT_SIZE
 from pictrait.runtime.progress import Progress, no_progress
 
 BATCH = 64
@@ -30,7 +31,7 @@ class Trainer:
 
     def __init__(self, crops: Pixels, targets: NDArray[np.float32], steps: int, device: torch.device) -> None:
         # Somewhat more detail than the input has, so that turning and zooming do not blur it.
-        faces = np.stack([resize(crop, layers.INPUT_SIZE * 5 // 4) for crop in crops])
+        faces = np.stack([resize(crop, INPUT_SIZE * 5 // 4) for crop in crops])
         self.identity = hashlib.sha256(faces.tobytes() + b"%d %d %d" % (targets.shape[1], steps, CHECKPOINT_FORMAT))
         self._faces = torch.from_numpy(faces).permute(0, 3, 1, 2).contiguous().to(device)
         self._targets = torch.from_numpy(targets).to(device)
@@ -53,7 +54,7 @@ class Trainer:
     def step(self, chosen: torch.Tensor, draws: torch.Tensor, rate: torch.Tensor) -> None:
         self._rate.copy_(rate)
         self._optimizer.zero_grad()
-        faces, targets = augment.apply(self._faces[chosen] / 127.5 - 1, self._targets[chosen], draws, layers.INPUT_SIZE)
+        faces, targets = augment.apply(self._faces[chosen] / 127.5 - 1, self._targets[chosen], draws, INPUT_SIZE)
         with torch.autocast("cuda", torch.bfloat16, enabled=self._on_gpu, cache_enabled=False):
             outputs = self.network(faces.contiguous(memory_format=torch.channels_last))
         size = self.network.get_parameter(f"{len(self.network) - 1}.weight").abs().sum(dim=1).mean()

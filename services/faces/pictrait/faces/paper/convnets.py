@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from torch import nn
 from torch.nn import functional
 
+from pictrait.faces.network.deconvolution import Layer
 from pictrait.faces.network.device import Replayed
 from pictrait.runtime.progress import Progress, no_progress
 
@@ -50,15 +51,18 @@ class SideBySide(nn.Module):
         signal = torch.baddbmm(dense_bias[:, None], signal, dense.mT).relu()
         return torch.baddbmm(last_bias[:, None], signal, last.mT)
 
-    def single(self, index: int) -> nn.Sequential:
+    def single(self, index: int) -> list[Layer]:
         """One of the networks as a plain stack of layers."""
-        layers: list[nn.Module] = []
+        layers = []
         for weights, biases in zip(self.weights, self.biases, strict=True):
-            _, out, into, *kernel = weights.shape
-            layer = nn.Conv2d(into, out, kernel[0], device="meta") if kernel else nn.Linear(into, out, device="meta")
-            layer.load_state_dict({"weight": weights[index].detach(), "bias": biases[index].detach()}, assign=True)
-            layers += [layer, nn.ReLU(), nn.MaxPool2d(2)] if kernel else [nn.Flatten(), layer, nn.ReLU()]
-        return nn.Sequential(*layers[:-1]).requires_grad_(False)
+            weight, bias = weights[index].numpy(force=True), biases[index].numpy(force=True)
+            if weight.ndim == 4:
+                layers.append(Layer(weight, bias, pooled=True))
+            else:
+                channels = len(layers[-1].bias)
+                side = math.isqrt(weight.shape[1] // channels)
+                layers.append(Layer(weight.reshape(len(weight), channels, side, side), bias))
+        return layers
 
 
 def fit(

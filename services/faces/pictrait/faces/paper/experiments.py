@@ -90,7 +90,7 @@ def _cross_validate(
             outputs = torch.cat([networks(some) for some in centered[test].split(convnets.BATCH)], dim=1).cpu().numpy()
         held_out[test] = (outputs[..., 1] - outputs[..., 0] if n_outputs == 2 else outputs[..., 0]).T
         for index in range(n_attributes if with_maps else 0):
-            mean = Deconvolver(networks.single(index), convnets.SIDE).mean_maps(centered[test])
+            mean = Deconvolver(networks.single(index)).mean_maps(centered[test].permute(0, 2, 3, 1).numpy(force=True))
             maps[:, index] += test.mean() * np.stack([mean.positive, mean.negative])
     return held_out, Maps(*maps)
 

@@ -7,10 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.faces.finding.geometry import CROP_SIZE, Pixels
-from pictrait.runtime.inference.network import Engine, ModelSpec, Outputs
+from pictrait.runtime.inference.network import DefaultModel, Engine, ModelSpec, Outputs, Part
 from pictrait.runtime.progress import Progress, no_progress
 
 DEFAULT_SOURCE = "google/siglip2-base-patch16-224"
+# The other three quarters of the published file read text, and `prompts` has their results.
+VISION_TOWER = "vision_model."
+PATCH = 16
+GRID = CROP_SIZE // PATCH
+DEPTH = 12
+HEAD_WIDTH = 64
 PROMPTS_FILE = Path(__file__).with_name("prompts.safetensors")
 FEATURES, FACE_LOG_ODDS = "features", "face_log_odds"
 LEAST_LOG_ODDS = 1.0
@@ -35,7 +41,15 @@ def backbone_spec(source: str = DEFAULT_SOURCE) -> ModelSpec:
         outputs=(FEATURES, FACE_LOG_ODDS),
         build="pictrait.faces.scorer.encoder:build",
         quantize="pictrait.faces.scorer.quantize:quantize",
-        recipe=2,
+        recipe=3,
+        default=DefaultModel(
+            source=DEFAULT_SOURCE,
+            revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
+            digest="56a7ca0f2d123604",
+            graph=Path(__file__).with_name("graph.onnx"),
+            parameters="pictrait.faces.scorer.parameters:read_parameters",
+            part=Part(VISION_TOWER, "0ae2134a19676ac6e1dabf89d6b71f49c44ffafaced08f5bde61653c0b9d2d4c"),
+        ),
     )
 
 

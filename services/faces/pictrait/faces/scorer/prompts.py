@@ -4,7 +4,7 @@ import torch
 from safetensors.torch import save_file
 from transformers import AutoModel, AutoTokenizer
 
-from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, PROMPTS_FILE
+from pictrait.faces.scorer.backbone import PROMPTS_FILE, backbone_spec
 
 FACES = (
     "a person's face", "a man's face", "a woman's face", "a child's face", "a baby's face", "an old person's face",
@@ -20,7 +20,9 @@ OTHERS = (
 
 
 def main() -> None:
-    model, tokenizer = AutoModel.from_pretrained(DEFAULT_SOURCE), AutoTokenizer.from_pretrained(DEFAULT_SOURCE)
+    spec = backbone_spec()
+    model = AutoModel.from_pretrained(spec.source, revision=spec.revision)
+    tokenizer = AutoTokenizer.from_pretrained(spec.source, revision=spec.revision)
 
     def embed(subjects: tuple[str, ...]) -> torch.Tensor:
         texts = [f"a close-up photo of {subject}." for subject in subjects]

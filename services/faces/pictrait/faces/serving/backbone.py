@@ -11,13 +11,16 @@ from pictrait.faces.scorer.backbone import Backbone
 from pictrait.runtime.errors import PreconditionError, UnavailableError
 from pictrait.runtime.inference.network import Network, Outputs, Pixels
 from pictrait.runtime.logs import log
+from pictrait.runtime.progress import Progress
 
 _SECONDS_TO_REPLY = 5
-_PREPARING = "The faces model is being downloaded and prepared, which happens once and takes minutes. Try again soon."
+_SECONDS_BETWEEN_REPORTS = 0.25
+_PREPARING = "The faces model is being downloaded and prepared, which happens once. Try again soon."
 
 
 class SharedBackbone:
-    def __init__(self, open_network: Callable[[], Awaitable[Network]]) -> None:
+    def __init__(self, open_network: Callable[[Progress], Awaitable[Network]]) -> None:
+        self.done, self.doing = 0.0, ""
         self._open_network = open_network
         self._loop = asyncio.get_running_loop()
         self._loading: asyncio.Task[tuple[Network, asyncio.Semaphore]] | None = None
@@ -28,6 +31,11 @@ class SharedBackbone:
             self._loading = asyncio.create_task(self._load())
             self._loading.add_done_callback(_report_failure)
         return self._loading
+
+    async def is_ready(self) -> bool:
+        """Starts loading, and waits a moment for it. Until it is ready, `done` and `doing` say how far it is."""
+        finished, _ = await asyncio.wait([self.load()], timeout=_SECONDS_BETWEEN_REPORTS)
+        return any(loading.result() for loading in finished)
 
     @asynccontextmanager
     async def before_deadline(self, seconds_left: float | None) -> AsyncIterator[None]:
@@ -55,19 +63,22 @@ class SharedBackbone:
         rows = await asyncio.gather(*map(run_one, crops))
         return {name: np.stack([row[name] for row in rows]) for name in rows[0]}
 
-    def blocking(self, while_waiting: Callable[[], None]) -> tuple[Backbone, str]:
+    def blocking(self, while_waiting: Callable[[str], None]) -> tuple[Backbone, str]:
         """For a job's thread: the backbone and the digest of its weights."""
         weights = asyncio.run_coroutine_threadsafe(self.weights(), self._loop)
         while not weights.done():
-            while_waiting()
-            futures.wait([weights], timeout=0.5)
+            while_waiting(self.doing or "Loading the backbone")
+            futures.wait([weights], timeout=_SECONDS_BETWEEN_REPORTS)
         if isinstance(error := weights.exception(), UnavailableError):
             raise PreconditionError(str(error))  # Otherwise the job would wait for minutes, as it does for a restart.
         return lambda crops: asyncio.run_coroutine_threadsafe(self.run(crops), self._loop).result(), weights.result()
 
     async def _load(self) -> tuple[Network, asyncio.Semaphore]:
-        network = await self._open_network()
+        network = await self._open_network(self._note_progress)
         return network, asyncio.Semaphore(network.capacity)
+
+    def _note_progress(self, done: float, doing: str) -> None:
+        self.done, self.doing = done, doing
 
 
 def _report_failure(loading: asyncio.Task[tuple[Network, asyncio.Semaphore]]) -> None:

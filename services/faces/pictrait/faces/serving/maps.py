@@ -71,7 +71,7 @@ def verdict(attribute: Attribute, low: float, high: float) -> str:
 
 @lru_cache(8)
 def _explainer(model: FaceModel) -> "Explainer":
-    from pictrait.faces.explain import Explainer  # It imports torch, which a prediction does without.
+    from pictrait.faces.explain import Explainer  # It imports numba, which a prediction does without.
 
     return Explainer(model)
 

@@ -20,6 +20,11 @@ class FacesServicer(FacesServiceServicer):
         self._allowances = allowances
         self._backbone = backbone
 
+    async def PrepareBackbone(self, request: pb.PrepareBackboneRequest, context: Context) -> pb.Preparation:
+        if await self._backbone.is_ready():
+            return pb.Preparation(ready=True, progress=1)
+        return pb.Preparation(progress=self._backbone.done, message=self._backbone.doing)
+
     async def PredictPhoto(self, request: pb.PredictPhotoRequest, context: Context) -> pb.Prediction:
         allowance = await self._allowances.of(context)
         async with self._backbone.before_deadline(context.time_remaining()):

@@ -48,7 +48,7 @@ def with_only(rated: RatedFaces, names: Sequence[str]) -> RatedFaces:
 
 def job_backbone(bench: Workbench, job: RunningJob) -> tuple[Backbone, str]:
     """One that repeats nothing that an earlier run of the job computed, and the digest of its weights."""
-    backbone, weights = bench.backbone.blocking(lambda: job.progress(0, "Loading the backbone"))
+    backbone, weights = bench.backbone.blocking(lambda doing: job.progress(0, doing))
     return remembering(backbone, weights, bench.checkpoints(job.id)), weights
 
 

@@ -11,6 +11,7 @@ from pictrait.faces.storage.models import changeable
 from pictrait.faces.tasks.kinds import FaceJobs, Request
 from pictrait.faces.tasks.workbench import Workbench
 from pictrait.runtime.errors import InvalidInputError
+from pictrait.runtime.extras import require_torch
 from pictrait.runtime.hosting import Context
 
 _MOST_STEPS, _MOST_EPOCHS, _LONGEST_TEXT = 100_000, 1000, 1000
@@ -29,6 +30,7 @@ class FaceModelsServicer(FaceModelsServiceServicer):
         return self._with_limit(self._bench.models.get(request.model))
 
     def TrainFaceModel(self, request: pb.TrainFaceModelRequest, context: Context) -> Job:
+        require_torch("Training a face model")
         changeable(request.model)
         _check_range("steps", request.steps, _MOST_STEPS)
         _check_range("The length of the terms", len(request.terms), _LONGEST_TEXT)
@@ -48,6 +50,7 @@ class FaceModelsServicer(FaceModelsServiceServicer):
         return self._submit(request)
 
     def RunFacePaper(self, request: pb.RunFacePaperRequest, context: Context) -> Job:
+        require_torch("Running the face paper")
         _check_range("epochs", request.epochs, _MOST_EPOCHS)
         _check_range("The length of the title", len(request.title), _LONGEST_TEXT)
         return self._submit(request)

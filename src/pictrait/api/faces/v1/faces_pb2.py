@@ -16,7 +16,7 @@ _sym_db = _symbol_database.Default()
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/faces/v1/faces.proto\x12\x15pictrait.api.faces.v1\x1a!pictrait/api/keys/v1/access.proto\"c\n\x13PredictPhotoRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\"d\n\x14PredictPhotosRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\"z\n\x15PredictPhotosResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x37\n\nprediction\x18\x02 \x01(\x0b\x32!.pictrait.api.faces.v1.PredictionH\x00\x12\x0f\n\x05\x65rror\x18\x03 \x01(\tH\x00\x42\t\n\x07outcome\"\xd7\x01\n\nPrediction\x12*\n\x05\x66\x61\x63\x65s\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.faces.v1.Face\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05\x12\r\n\x05model\x18\x05 \x01(\t\x12\x0f\n\x07version\x18\x06 \x01(\x05\x12,\n\x06scales\x18\x07 \x03(\x0b\x32\x1c.pictrait.api.faces.v1.Scale\x12\x0e\n\x06notice\x18\x08 \x01(\t\x12\r\n\x05terms\x18\t \x01(\t\"\xb9\x01\n\x04\x46\x61\x63\x65\x12\x0b\n\x03\x62ox\x18\x01 \x03(\x05\x12=\n\tperceived\x18\x02 \x03(\x0b\x32*.pictrait.api.faces.v1.Face.PerceivedEntry\x12\x11\n\ttoo_small\x18\x03 \x01(\x08\x1aR\n\x0ePerceivedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12/\n\x05value\x18\x02 \x01(\x0b\x32 .pictrait.api.faces.v1.Perceived:\x02\x38\x01\"\\\n\tPerceived\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x12\n\npercentile\x18\x04 \x01(\x01\x12\x11\n\tunlearned\x18\x05 \x01(\x08\";\n\x05Scale\x12\x11\n\tattribute\x18\x01 \x01(\t\x12\x0e\n\x06lowest\x18\x02 \x01(\x01\x12\x0f\n\x07highest\x18\x03 \x01(\x01\"\x95\x01\n\x13\x45xplainPhotoRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\x12\x0c\n\x04\x66\x61\x63\x65\x18\x06 \x01(\x05\x12\x11\n\tattribute\x18\x07 \x01(\t\x12\x0f\n\x07overlay\x18\x08 \x01(\x08\"\x92\x01\n\x0b\x45xplanation\x12\x35\n\nprediction\x18\x01 \x01(\x0b\x32!.pictrait.api.faces.v1.Prediction\x12\x0c\n\x04\x63rop\x18\x02 \x01(\x0c\x12,\n\x04maps\x18\x03 \x03(\x0b\x32\x1e.pictrait.api.faces.v1.FaceMap\x12\x10\n\x08\x65xplains\x18\x04 \x01(\t\"\xac\x01\n\x07\x46\x61\x63\x65Map\x12\x11\n\tattribute\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tagreement\x18\x03 \x01(\x01\x12\x0e\n\x06\x63olors\x18\x04 \x01(\x0c\x12\x0c\n\x04tint\x18\x05 \x01(\x0c\x12\x0f\n\x07overlay\x18\x06 \x01(\x0c\x12\x15\n\ragreement_low\x18\x07 \x01(\x01\x12\x16\n\x0e\x61greement_high\x18\x08 \x01(\x01\x12\x0f\n\x07verdict\x18\t \x01(\t2\xe4\x02\n\x0c\x46\x61\x63\x65sService\x12j\n\x0cPredictPhoto\x12*.pictrait.api.faces.v1.PredictPhotoRequest\x1a!.pictrait.api.faces.v1.Prediction\"\x0b\xca\xf3\x18\x07visitor\x12{\n\rPredictPhotos\x12+.pictrait.api.faces.v1.PredictPhotosRequest\x1a,.pictrait.api.faces.v1.PredictPhotosResponse\"\x0b\xca\xf3\x18\x07visitor(\x01\x30\x01\x12k\n\x0c\x45xplainPhoto\x12*.pictrait.api.faces.v1.ExplainPhotoRequest\x1a\".pictrait.api.faces.v1.Explanation\"\x0b\xca\xf3\x18\x07visitorb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/faces/v1/faces.proto\x12\x15pictrait.api.faces.v1\x1a!pictrait/api/keys/v1/access.proto\"\x18\n\x16PrepareBackboneRequest\"?\n\x0bPreparation\x12\r\n\x05ready\x18\x01 \x01(\x08\x12\x10\n\x08progress\x18\x02 \x01(\x01\x12\x0f\n\x07message\x18\x03 \x01(\t\"c\n\x13PredictPhotoRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\"d\n\x14PredictPhotosRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\"z\n\x15PredictPhotosResponse\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x37\n\nprediction\x18\x02 \x01(\x0b\x32!.pictrait.api.faces.v1.PredictionH\x00\x12\x0f\n\x05\x65rror\x18\x03 \x01(\tH\x00\x42\t\n\x07outcome\"\xd7\x01\n\nPrediction\x12*\n\x05\x66\x61\x63\x65s\x18\x01 \x03(\x0b\x32\x1b.pictrait.api.faces.v1.Face\x12\x11\n\ttruncated\x18\x02 \x01(\x08\x12\r\n\x05width\x18\x03 \x01(\x05\x12\x0e\n\x06height\x18\x04 \x01(\x05\x12\r\n\x05model\x18\x05 \x01(\t\x12\x0f\n\x07version\x18\x06 \x01(\x05\x12,\n\x06scales\x18\x07 \x03(\x0b\x32\x1c.pictrait.api.faces.v1.Scale\x12\x0e\n\x06notice\x18\x08 \x01(\t\x12\r\n\x05terms\x18\t \x01(\t\"\xb9\x01\n\x04\x46\x61\x63\x65\x12\x0b\n\x03\x62ox\x18\x01 \x03(\x05\x12=\n\tperceived\x18\x02 \x03(\x0b\x32*.pictrait.api.faces.v1.Face.PerceivedEntry\x12\x11\n\ttoo_small\x18\x03 \x01(\x08\x1aR\n\x0ePerceivedEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12/\n\x05value\x18\x02 \x01(\x0b\x32 .pictrait.api.faces.v1.Perceived:\x02\x38\x01\"\\\n\tPerceived\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x12\n\npercentile\x18\x04 \x01(\x01\x12\x11\n\tunlearned\x18\x05 \x01(\x08\";\n\x05Scale\x12\x11\n\tattribute\x18\x01 \x01(\t\x12\x0e\n\x06lowest\x18\x02 \x01(\x01\x12\x0f\n\x07highest\x18\x03 \x01(\x01\"\x95\x01\n\x13\x45xplainPhotoRequest\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0f\n\x07\x63ropped\x18\x05 \x01(\x08\x12\x0c\n\x04\x66\x61\x63\x65\x18\x06 \x01(\x05\x12\x11\n\tattribute\x18\x07 \x01(\t\x12\x0f\n\x07overlay\x18\x08 \x01(\x08\"\x92\x01\n\x0b\x45xplanation\x12\x35\n\nprediction\x18\x01 \x01(\x0b\x32!.pictrait.api.faces.v1.Prediction\x12\x0c\n\x04\x63rop\x18\x02 \x01(\x0c\x12,\n\x04maps\x18\x03 \x03(\x0b\x32\x1e.pictrait.api.faces.v1.FaceMap\x12\x10\n\x08\x65xplains\x18\x04 \x01(\t\"\xac\x01\n\x07\x46\x61\x63\x65Map\x12\x11\n\tattribute\x18\x01 \x01(\t\x12\x0c\n\x04kind\x18\x02 \x01(\t\x12\x11\n\tagreement\x18\x03 \x01(\x01\x12\x0e\n\x06\x63olors\x18\x04 \x01(\x0c\x12\x0c\n\x04tint\x18\x05 \x01(\x0c\x12\x0f\n\x07overlay\x18\x06 \x01(\x0c\x12\x15\n\ragreement_low\x18\x07 \x01(\x01\x12\x16\n\x0e\x61greement_high\x18\x08 \x01(\x01\x12\x0f\n\x07verdict\x18\t \x01(\t2\xd7\x03\n\x0c\x46\x61\x63\x65sService\x12j\n\x0cPredictPhoto\x12*.pictrait.api.faces.v1.PredictPhotoRequest\x1a!.pictrait.api.faces.v1.Prediction\"\x0b\xca\xf3\x18\x07visitor\x12{\n\rPredictPhotos\x12+.pictrait.api.faces.v1.PredictPhotosRequest\x1a,.pictrait.api.faces.v1.PredictPhotosResponse\"\x0b\xca\xf3\x18\x07visitor(\x01\x30\x01\x12k\n\x0c\x45xplainPhoto\x12*.pictrait.api.faces.v1.ExplainPhotoRequest\x1a\".pictrait.api.faces.v1.Explanation\"\x0b\xca\xf3\x18\x07visitor\x12q\n\x0fPrepareBackbone\x12-.pictrait.api.faces.v1.PrepareBackboneRequest\x1a\".pictrait.api.faces.v1.Preparation\"\x0b\xca\xf3\x18\x07visitorb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -31,28 +31,34 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FACESSERVICE'].methods_by_name['PredictPhotos']._serialized_options = b'\312\363\030\007visitor'
   _globals['_FACESSERVICE'].methods_by_name['ExplainPhoto']._loaded_options = None
   _globals['_FACESSERVICE'].methods_by_name['ExplainPhoto']._serialized_options = b'\312\363\030\007visitor'
-  _globals['_PREDICTPHOTOREQUEST']._serialized_start=95
-  _globals['_PREDICTPHOTOREQUEST']._serialized_end=194
-  _globals['_PREDICTPHOTOSREQUEST']._serialized_start=196
-  _globals['_PREDICTPHOTOSREQUEST']._serialized_end=296
-  _globals['_PREDICTPHOTOSRESPONSE']._serialized_start=298
-  _globals['_PREDICTPHOTOSRESPONSE']._serialized_end=420
-  _globals['_PREDICTION']._serialized_start=423
-  _globals['_PREDICTION']._serialized_end=638
-  _globals['_FACE']._serialized_start=641
-  _globals['_FACE']._serialized_end=826
-  _globals['_FACE_PERCEIVEDENTRY']._serialized_start=744
-  _globals['_FACE_PERCEIVEDENTRY']._serialized_end=826
-  _globals['_PERCEIVED']._serialized_start=828
-  _globals['_PERCEIVED']._serialized_end=920
-  _globals['_SCALE']._serialized_start=922
-  _globals['_SCALE']._serialized_end=981
-  _globals['_EXPLAINPHOTOREQUEST']._serialized_start=984
-  _globals['_EXPLAINPHOTOREQUEST']._serialized_end=1133
-  _globals['_EXPLANATION']._serialized_start=1136
-  _globals['_EXPLANATION']._serialized_end=1282
-  _globals['_FACEMAP']._serialized_start=1285
-  _globals['_FACEMAP']._serialized_end=1457
-  _globals['_FACESSERVICE']._serialized_start=1460
-  _globals['_FACESSERVICE']._serialized_end=1816
+  _globals['_FACESSERVICE'].methods_by_name['PrepareBackbone']._loaded_options = None
+  _globals['_FACESSERVICE'].methods_by_name['PrepareBackbone']._serialized_options = b'\312\363\030\007visitor'
+  _globals['_PREPAREBACKBONEREQUEST']._serialized_start=95
+  _globals['_PREPAREBACKBONEREQUEST']._serialized_end=119
+  _globals['_PREPARATION']._serialized_start=121
+  _globals['_PREPARATION']._serialized_end=184
+  _globals['_PREDICTPHOTOREQUEST']._serialized_start=186
+  _globals['_PREDICTPHOTOREQUEST']._serialized_end=285
+  _globals['_PREDICTPHOTOSREQUEST']._serialized_start=287
+  _globals['_PREDICTPHOTOSREQUEST']._serialized_end=387
+  _globals['_PREDICTPHOTOSRESPONSE']._serialized_start=389
+  _globals['_PREDICTPHOTOSRESPONSE']._serialized_end=511
+  _globals['_PREDICTION']._serialized_start=514
+  _globals['_PREDICTION']._serialized_end=729
+  _globals['_FACE']._serialized_start=732
+  _globals['_FACE']._serialized_end=917
+  _globals['_FACE_PERCEIVEDENTRY']._serialized_start=835
+  _globals['_FACE_PERCEIVEDENTRY']._serialized_end=917
+  _globals['_PERCEIVED']._serialized_start=919
+  _globals['_PERCEIVED']._serialized_end=1011
+  _globals['_SCALE']._serialized_start=1013
+  _globals['_SCALE']._serialized_end=1072
+  _globals['_EXPLAINPHOTOREQUEST']._serialized_start=1075
+  _globals['_EXPLAINPHOTOREQUEST']._serialized_end=1224
+  _globals['_EXPLANATION']._serialized_start=1227
+  _globals['_EXPLANATION']._serialized_end=1373
+  _globals['_FACEMAP']._serialized_start=1376
+  _globals['_FACEMAP']._serialized_end=1548
+  _globals['_FACESSERVICE']._serialized_start=1551
+  _globals['_FACESSERVICE']._serialized_end=2022
 # @@protoc_insertion_point(module_scope)

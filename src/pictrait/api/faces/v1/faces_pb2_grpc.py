@@ -33,6 +33,11 @@ class FacesServiceStub:
                 request_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.ExplainPhotoRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Explanation.FromString,
                 _registered_method=True)
+        self.PrepareBackbone = channel.unary_unary(
+                '/pictrait.api.faces.v1.FacesService/PrepareBackbone',
+                request_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.PrepareBackboneRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Preparation.FromString,
+                _registered_method=True)
 
 
 class FacesServiceServicer:
@@ -66,6 +71,14 @@ class FacesServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def PrepareBackbone(self, request, context):
+        """Starts loading the backbone, which a new server first downloads, and says how far that is. It waits a quarter of
+        a second at most, so call it in a loop to show progress. The other calls work without it.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_FacesServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -83,6 +96,11 @@ def add_FacesServiceServicer_to_server(servicer, server):
                     servicer.ExplainPhoto,
                     request_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.ExplainPhotoRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Explanation.SerializeToString,
+            ),
+            'PrepareBackbone': grpc.unary_unary_rpc_method_handler(
+                    servicer.PrepareBackbone,
+                    request_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.PrepareBackboneRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Preparation.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -168,6 +186,33 @@ class FacesService:
             '/pictrait.api.faces.v1.FacesService/ExplainPhoto',
             pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.ExplainPhotoRequest.SerializeToString,
             pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Explanation.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def PrepareBackbone(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.faces.v1.FacesService/PrepareBackbone',
+            pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.PrepareBackboneRequest.SerializeToString,
+            pictrait_dot_api_dot_faces_dot_v1_dot_faces__pb2.Preparation.FromString,
             options,
             channel_credentials,
             insecure,

@@ -49,6 +49,10 @@ class FacesServiceStub:
     The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
     itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
     """
+    PrepareBackbone: _grpc.UnaryUnaryMultiCallable[_faces_pb2.PrepareBackboneRequest, _faces_pb2.Preparation]
+    """Starts loading the backbone, which a new server first downloads, and says how far that is. It waits a quarter of
+    a second at most, so call it in a loop to show progress. The other calls work without it.
+    """
 
 @_typing.type_check_only
 class FacesServiceAsyncStub(FacesServiceStub):
@@ -70,6 +74,10 @@ class FacesServiceAsyncStub(FacesServiceStub):
     """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
     The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
     itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
+    """
+    PrepareBackbone: _aio.UnaryUnaryMultiCallable[_faces_pb2.PrepareBackboneRequest, _faces_pb2.Preparation]  # type: ignore[assignment]
+    """Starts loading the backbone, which a new server first downloads, and says how far that is. It waits a quarter of
+    a second at most, so call it in a loop to show progress. The other calls work without it.
     """
 
 class FacesServiceServicer(metaclass=_abc_1.ABCMeta):
@@ -107,6 +115,16 @@ class FacesServiceServicer(metaclass=_abc_1.ABCMeta):
         """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
         The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
         itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
+        """
+
+    @_abc_1.abstractmethod
+    def PrepareBackbone(
+        self,
+        request: _faces_pb2.PrepareBackboneRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_faces_pb2.Preparation, _abc.Awaitable[_faces_pb2.Preparation]]:
+        """Starts loading the backbone, which a new server first downloads, and says how far that is. It waits a quarter of
+        a second at most, so call it in a loop to show progress. The other calls work without it.
         """
 
 def add_FacesServiceServicer_to_server(servicer: FacesServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

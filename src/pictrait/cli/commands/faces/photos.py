@@ -14,7 +14,7 @@ from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceStub
 from pictrait.cli.commands.faces.options import Cropped, ModelVersion
 from pictrait.cli.deployment import connected
 from pictrait.cli.options import Json, OutFolder, PhotoPaths, Server, number, text
-from pictrait.cli.output import print_json, remark, say, show_result, show_table, significant, warn
+from pictrait.cli.output import print_json, progress_bar, remark, say, show_result, show_table, significant, warn
 from pictrait.cli.photo_stream import expand, read_photo, stream_photos
 from pictrait.cli.saving import save
 from pictrait.cli.sending import text_of
@@ -29,7 +29,7 @@ Model = Annotated[str, text("NAME", "The face model, from `faces list`.")]
 _TOO_SMALL = "too small for its scores to be trusted"
 _NO_FACE = "no face was found. A face must be upright, so turn a photo that is sideways or upside down."
 _UNLEARNED = "Not learned: on held-out faces the model did not clearly beat the mean rating. Do not rely on that score."
-# The first call on a new machine waits for the backbone's download.
+# A replica other than the one that was prepared may still have its backbone to download.
 _EXPLAIN_SECONDS = 4 * 3600
 
 
@@ -42,10 +42,11 @@ def predict(
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Print how raters would judge each face at a glance. The first use downloads 1.5 GB."""
+    """Print how raters would judge each face at a glance. The first use downloads 372 MB."""
     photos, notices = expand(paths), dict[str, None]()
     with connected(server, "faces") as connection:
         found = _model(connection, model)
+        _wait_for_backbone(connection)
 
         def call(files: Iterator[tuple[str, bytes]]) -> Iterable[pb.PredictPhotosResponse]:
             chosen: dict[str, Any] = {"model": model, "version": version or found.live_version, "cropped": cropped}
@@ -91,6 +92,7 @@ def explain(
             attribute=attribute,
             overlay=True,
         )
+        _wait_for_backbone(connection)
         reply = connection.stub(FacesServiceStub).ExplainPhoto(request, timeout=_EXPLAIN_SECONDS)
     faces = reply.prediction.faces
     if not faces:
@@ -121,6 +123,14 @@ def explain(
         warn(f"The face is {_TOO_SMALL}.")
     if len(faces) > 1:
         remark(f"This is face {face} of {len(faces)}. Choose another with --face.")
+
+
+def _wait_for_backbone(connection: Connection) -> None:
+    faces = connection.stub(FacesServiceStub)
+    with progress_bar() as progress:
+        while not (preparation := faces.PrepareBackbone(pb.PrepareBackboneRequest())).ready:
+            if preparation.message:
+                progress(preparation.progress, preparation.message)
 
 
 def _model(connection: Connection, name: str) -> FaceModel:

@@ -12,6 +12,7 @@ ROUTES = (
     Photo("POST", "/v1/faces:predict", faces("PredictPhoto", MINUTES)),
     Photos("POST", "/v1/faces:batchPredict", faces("PredictPhotos", HOUR)),
     Photo("POST", "/v1/faces:explain", faces("ExplainPhoto", MINUTES)),
+    Route("POST", "/v1/faces:prepare", faces("PrepareBackbone")),
     Route("GET", "/v1/faces/models", models("ListFaceModels")),
     Route("GET", "/v1/faces/models/{model}", models("GetFaceModel")),
     Route("DELETE", "/v1/faces/models/{model}", models("DeleteFaceModel")),

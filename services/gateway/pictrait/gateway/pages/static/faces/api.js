@@ -22,13 +22,26 @@ export function useKey(key) {
   secret = key.trim();
 }
 
+/** Waits until the server has its model, and passes on what it is doing meanwhile. */
+export async function prepare(say, signal) {
+  for (;;) {
+    const { ready, message } = await post("/v1/faces:prepare", "{}", "application/json", signal);
+    if (ready) return;
+    if (message) say(`${message}. This happens once.`);
+  }
+}
+
 /** The scores of every face in the photo, and all maps of one. */
 export async function explain(photo, face, signal) {
   const query = new URLSearchParams({ name: "The photo", face });
   const model = new URLSearchParams(location.search).get("model");
   if (model) query.set("model", model);
-  const headers = { Authorization: `Bearer ${encodeURIComponent(secret)}`, "Content-Type": "application/octet-stream" };
-  const response = await fetch(`/v1/faces:explain?${query}`, { method: "POST", body: photo, headers, signal }).catch(() => {
+  return post(`/v1/faces:explain?${query}`, photo, "application/octet-stream", signal);
+}
+
+async function post(url, body, type, signal) {
+  const headers = { Authorization: `Bearer ${encodeURIComponent(secret)}`, "Content-Type": type };
+  const response = await fetch(url, { method: "POST", body, headers, signal }).catch(() => {
     throw new Error("The photo could not be sent. Check the connection, or try a smaller file.");
   });
   if (response.ok) return response.json();

@@ -1,8 +1,7 @@
-import { Refused, explain, takeToken, useKey } from "./api.js";
+import { Refused, explain, prepare, takeToken, useKey } from "./api.js";
 import { showFace, showMap, showPeople } from "./result.js";
 
 const $ = (selector) => document.querySelector(selector);
-const SLOW_MILLISECONDS = 12_000;
 let photo, replies, shownFace, pending;
 
 function askForKey(needed) {
@@ -22,11 +21,11 @@ async function look(face) {
   const { signal } = (pending = new AbortController());
   const isNew = !replies.length;
   const say = (text) => signal.aborted || ($("#status").textContent = text);
-  const slow = setTimeout(say, SLOW_MILLISECONDS, "Still looking. A new server first has to download its model, which takes minutes.");
   $("#failure").textContent = "";
   $("#result").ariaBusy = true;
   say("Looking…");
   try {
+    if (isNew) await prepare(say, signal);
     const reply = replies[face] ?? (await explain(photo, face, signal));
     if (signal.aborted) return;
     const { faces, notice, terms } = reply.prediction;
@@ -44,7 +43,6 @@ async function look(face) {
     if (!isNew) $(`[name=face][value="${shownFace}"]`).checked = true;
     if (error instanceof Refused) askForKey(true);
   } finally {
-    clearTimeout(slow);
     if (!signal.aborted) $("#result").ariaBusy = false;
   }
 }
