@@ -36,7 +36,10 @@ COMMANDS = {
 
 def branch_of(arguments: list[str]) -> list[str]:
     """The first command that is named, if any. A later word, as in `quiz show demo`, is only an argument."""
-    return [word for before, word in pairwise(["", *arguments]) if word in COMMANDS and before != "--server"][:1]
+    for before, word in pairwise(["", *arguments]):
+        if word in COMMANDS and before != "--server":
+            return [word]
+    return []
 
 
 def build_app(named: Container[str]) -> typer.Typer:

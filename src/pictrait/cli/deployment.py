@@ -34,7 +34,8 @@ class Deployment:
     def link(self, path: str) -> str | None:
         """None if no gateway is running."""
         gateway = find("gateway", self.settings)
-        return f"http{'s' * self.settings.tls}://{gateway}{path}" if gateway else None
+        scheme = "https" if self.settings.tls else "http"
+        return f"{scheme}://{gateway}{path}" if gateway else None
 
     def _wait_for(self, service: str) -> str:
         with progress_bar() as progress:

@@ -68,7 +68,10 @@ def show_list(
 
 
 def show_result(value: Any, as_json: bool, sentence: str) -> None:
-    print_json(value) if as_json else say(sentence)
+    if as_json:
+        print_json(value)
+    else:
+        say(sentence)
 
 
 def print_json(value: Any) -> None:

@@ -42,14 +42,21 @@ def stream_photos(
     def fail(name: str, error: str) -> None:
         nonlocal failures
         failures += 1
-        print_json({"file": name, "error": error}) if as_json else complain(error)
+        if as_json:
+            print_json({"file": name, "error": error})
+        else:
+            complain(error)
 
     with progress_bar() as progress:
         for done, response in enumerate(call(readable()), 1):
-            while line[0][1]:
-                fail(*line.popleft())
-            name, _ = line.popleft()
-            fail(name, response.error) if response.error else show(name, response)
+            name, error = line.popleft()
+            while error:
+                fail(name, error)
+                name, error = line.popleft()
+            if response.error:
+                fail(name, response.error)
+            else:
+                show(name, response)
             if len(photos) > 1:
                 progress(done / len(photos), f"Analyzing photos ({done:,} of {len(photos):,})")
     for unsent in line:

@@ -9,6 +9,7 @@ from pictrait.cli.following import run_job
 
 
 def build_version(deployment: Deployment, request: BuildQuizRequest) -> Version:
-    quizzes, trainer = deployment.connect("quiz").stub(QuizzesServiceStub), deployment.connect("trainer")
+    quizzes = deployment.connect("quiz").stub(QuizzesServiceStub)
+    trainer = deployment.connect("trainer")
     result = run_job(trainer, trainer.stub(TrainerServiceStub).BuildQuiz, request)
     return quizzes.GetVersion(GetVersionRequest(quiz=result["quiz"], number=int(result["version"])))

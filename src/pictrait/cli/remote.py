@@ -51,10 +51,9 @@ def _ask_gateway(gateway: str, key: SecretStr, settings: Settings) -> dict[str, 
     request = urllib.request.Request(f"{gateway}/v1/services")
     request.add_unredirected_header("Authorization", f"Bearer {key.get_secret_value()}")
     trusting = urllib.request.HTTPSHandler(context=ssl.create_default_context(cafile=settings.tls_ca))
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}), trusting)
     try:
-        with urllib.request.build_opener(urllib.request.ProxyHandler({}), trusting).open(
-            request, timeout=CALL_SECONDS
-        ) as answer:
+        with opener.open(request, timeout=CALL_SECONDS) as answer:
             return dict(json.load(answer)["services"])
     except urllib.error.HTTPError as refusal:
         if refusal.code == 401:

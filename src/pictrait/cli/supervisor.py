@@ -77,8 +77,7 @@ def supervising(port: int | None, *, quiet: bool = False) -> Iterator[Supervisor
     settings = Settings.load()
     if port and not find("gateway", settings):
         # Otherwise a port that is taken would show only after the slower services had started.
-        listen(
-            "gateway", settings.model_copy(update={"ports": {"gateway": port}}), partial(tcp_listener, settings)
-        ).close()
+        with_port = settings.model_copy(update={"ports": {"gateway": port}})
+        listen("gateway", with_port, partial(tcp_listener, settings)).close()
     with ExitStack() as locks, closing(Children(environment)) as children:
         yield Supervisor(settings, children, locks)

@@ -52,8 +52,12 @@ CONNECTION_OPTIONS = [
 
 def keepalive(every_seconds: int) -> list[tuple[str, int]]:
     """Without pings, a replica that froze or lost its node would keep its share of the calls."""
-    waits = [("grpc.keepalive_timeout_ms", 8000), ("grpc.http2.ping_timeout_ms", 8000)]
-    return [("grpc.keepalive_time_ms", 1000 * every_seconds), ("grpc.http2.max_pings_without_data", 0), *waits]
+    return [
+        ("grpc.keepalive_time_ms", 1000 * every_seconds),
+        ("grpc.http2.max_pings_without_data", 0),
+        ("grpc.keepalive_timeout_ms", 8000),
+        ("grpc.http2.ping_timeout_ms", 8000),
+    ]
 
 
 _OPTIONS = [*CONNECTION_OPTIONS, *keepalive(4), ("grpc.service_config", json.dumps(_SERVICE_CONFIG))]

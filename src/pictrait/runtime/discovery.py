@@ -1,7 +1,7 @@
 """How processes on one home find each other: a running service holds a lock, and writes its address beside it."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 
@@ -84,15 +84,22 @@ def find(service: str, settings: Settings) -> str | None:
     """The address of `service`: the one in the settings, else that of a private instance, else the home's."""
     if service in settings.addresses:
         return settings.addresses[service]
-    return next(filter(None, (announced_address(service, folder) for folder in _run_folders(settings))), None)
+    return _first_address(service, _run_folders(settings))
 
 
 def locate(service: str, settings: Settings) -> str:
     """For one service to call another. A job may have come from any command, so each command's instances count too."""
-    others = (announced_address(service, folder) for folder in (settings.home / "run").glob(f"{PRIVATE_PREFIX}*"))
-    if address := find(service, settings) or next(filter(None, others), None):
+    private_folders = (settings.home / "run").glob(f"{PRIVATE_PREFIX}*")
+    if address := find(service, settings) or _first_address(service, private_folders):
         return address
     raise UnavailableError(f"The {service} service is not running. Start it with `pictrait serve {service}`.")
+
+
+def _first_address(service: str, folders: Iterable[Path]) -> str | None:
+    for folder in folders:
+        if address := announced_address(service, folder):
+            return address
+    return None
 
 
 def announced_address(service: str, folder: Path) -> str | None:

@@ -95,7 +95,9 @@ class Host:
         self.keys.database.close()
 
     def _add_port(self, port: int) -> int:
-        address, cert, key = joined_address(self.settings.host, port), self.settings.tls_cert, self.settings.tls_key
+        address = joined_address(self.settings.host, port)
+        cert = self.settings.tls_cert
+        key = self.settings.tls_key
         if cert and key:
             try:
                 # gRPC would say only that it cannot bind.

@@ -15,7 +15,10 @@ log = structlog.get_logger()
 
 def configure_logs(service: str, settings: Settings) -> None:
     def add_origin(_logger: object, _method: str, event: EventDict) -> EventDict:
-        return {**event, "service": service, **({"request_id": request_id.get()} if request_id.get() else {})}
+        event["service"] = service
+        if request_id.get():
+            event["request_id"] = request_id.get()
+        return event
 
     details: list[Processor] = [
         add_origin,

@@ -31,7 +31,8 @@ def read_page(
     rows = connection.execute(query.order_by(key.desc() if reverse else key).limit(size + 1)).all()
     if len(rows) <= size:
         return rows, ""
-    return rows[:size], base64.urlsafe_b64encode(f"{key.table.name}:{rows[size - 1]._mapping[key]}".encode()).decode()
+    last_key = rows[size - 1]._mapping[key]
+    return rows[:size], base64.urlsafe_b64encode(f"{key.table.name}:{last_key}".encode()).decode()
 
 
 def _last_key(token: str, key: sa.Column[Any]) -> Any:

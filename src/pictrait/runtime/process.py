@@ -46,7 +46,8 @@ def _module_of(service: str) -> ModuleType:
 
 
 async def _run_until_told(service: str, settings: Settings, until_stdin_closes: bool) -> None:
-    loop, stopping = asyncio.get_running_loop(), asyncio.Event()
+    loop = asyncio.get_running_loop()
+    stopping = asyncio.Event()
 
     def stop() -> None:
         set_healthy(False)

@@ -17,7 +17,8 @@ _NAME = re.compile(r"[0-9a-f]{64}\.webp")
 # It is public, and an embedding site's share card draws it on a canvas.
 _HEADERS = {"Cache-Control": "public, max-age=31536000, immutable", "Access-Control-Allow-Origin": "*"}
 # A respondent loads five pictures for each answer. A deleted quiz's pictures outlast it by these seconds.
-_CACHE_BYTES, _CACHE_SECONDS = 32_000_000, 10
+_CACHE_BYTES = 32_000_000
+_CACHE_SECONDS = 10
 
 
 def route(backend: Backend) -> Route:
@@ -27,7 +28,8 @@ def route(backend: Backend) -> Route:
     async def read(name: str) -> bytes:
         if _NAME.fullmatch(name):
             with suppress(FileNotFoundError):
-                return bytes(await (await blobs.get_async(f"{PUBLIC}/{name}")).bytes_async())
+                stored = await blobs.get_async(f"{PUBLIC}/{name}")
+                return bytes(await stored.bytes_async())
         raise NotFoundError("No published quiz has this picture.")
 
     async def picture(request: Request) -> Response:

@@ -19,7 +19,8 @@ def with_telemetry(app: Starlette) -> ASGIApp:
     patterns = {id(route.endpoint): route.path for route in app.routes if isinstance(route, Route)}
 
     async def watch(scope: Scope, receive: Receive, send: Send) -> None:
-        status, start = _CLIENT_LEFT, time.perf_counter()
+        status = _CLIENT_LEFT
+        start = time.perf_counter()
 
         async def send_with_id(message: Message) -> None:
             nonlocal status
@@ -33,7 +34,8 @@ def with_telemetry(app: Starlette) -> ASGIApp:
             try:
                 await app(scope, receive, send_with_id)
             finally:
-                route, seconds = patterns.get(id(scope.get("endpoint")), "other"), time.perf_counter() - start
+                route = patterns.get(id(scope.get("endpoint")), "other")
+                seconds = time.perf_counter() - start
                 HTTP_REQUESTS.record(route, str(status), seconds)
                 log.debug("request", method=scope["method"], route=route, status=status, seconds=seconds)
                 if span:

@@ -38,6 +38,13 @@ def open_to_apps(app: ASGIApp) -> ASGIApp:
     return CORSMiddleware(with_problems, ["*"], ["POST"], ["Authorization"], expose_headers=["Retry-After"])
 
 
+def _is_from_own_page(headers: dict[bytes, bytes]) -> bool:
+    if site := headers.get(b"sec-fetch-site"):
+        return site == b"same-origin"
+    origin_host = headers[b"origin"].partition(b"://")[2]
+    return origin_host == headers.get(b"host")
+
+
 class CrossOrigin:
     """Goes around one path's app. verbs: those of its verbs that are for respondents."""
 
@@ -50,11 +57,10 @@ class CrossOrigin:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
-        origin, site = headers.get(b"origin"), headers.get(b"sec-fetch-site")
+        origin = headers.get(b"origin")
         is_preflight = scope["method"] == "OPTIONS"
         verb = headers.get(b"access-control-request-method", b"").decode("latin-1") if is_preflight else scope["method"]
-        is_own = site == b"same-origin" or (origin and not site and origin.partition(b"://")[2] == headers.get(b"host"))
-        if not origin or is_own or verb not in self._verbs:
+        if not origin or _is_from_own_page(headers) or verb not in self._verbs:
             await self._app(scope, receive, send)
             return
 
@@ -73,17 +79,19 @@ class CrossOrigin:
             # A page must be able to tell a refusal, which it shows, from a lost connection, which it retries.
             await problem_of(error).response()(scope, receive, send_readable)
             return
-        if is_preflight or site:
+        if is_preflight or headers.get(b"sec-fetch-site"):
             raise ForbiddenError("This site may not embed the quiz. Add it to the quiz's allowed_origins.")
         # Browsers send no Sec-Fetch-Site over plain HTTP, so this may be our own page behind a proxy that changes Host.
         await self._app(scope, receive, send)
 
     async def _allows(self, origin: str, request: Request) -> bool:
         """Also true where there is nothing to call, so that a page can read that its attempt is gone."""
-        quiz, attempt = request.path_params.get("quiz", ""), request.path_params.get("attempt_id", "")
+        quiz = request.path_params.get("quiz", "")
+        attempt = request.path_params.get("attempt_id", "")
         if (origin, quiz, attempt) in self._allowed:
             return True
-        asked = pb.CheckOriginRequest(origin=origin, **{"quiz": quiz} if quiz else {"attempt": attempt})
+        subject = {"quiz": quiz} if quiz else {"attempt": attempt}
+        asked = pb.CheckOriginRequest(origin=origin, **subject)
         answer: pb.CheckOriginResponse = await self._backend.call(_CHECK, asked)
         if answer.allowed and len(origin) <= _MAX_ORIGIN_LENGTH:
             self._allowed[origin, quiz, attempt] = True

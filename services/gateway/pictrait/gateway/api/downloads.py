@@ -1,4 +1,4 @@
-"""RPCs that send a file as a stream of messages."""
+"""RPCs that send a file as a stream of messages, for a browser to save or to show."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -12,6 +12,9 @@ from starlette.responses import Response, StreamingResponse
 from pictrait.gateway.api.reply_json import json_of
 from pictrait.gateway.api.route import PRIVATE, Route
 from pictrait.gateway.backend import Backend
+
+# A report holds researchers' text, so it gets no script, no network and no access to this origin.
+_SANDBOX = "sandbox; default-src 'none'; img-src data:; style-src 'unsafe-inline'; frame-ancestors 'self'"
 
 
 def attachment(file_name: str) -> dict[str, str]:
@@ -63,3 +66,36 @@ class AttemptStream(Download):
 
     async def chunk_of(self, reply: Any) -> bytes:
         return await asyncio.to_thread(json_of, reply) + b"\n"
+
+
+class _Shown(Download):
+    """A file that a browser shows instead of saving."""
+
+    async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
+        response = await super().respond(request, backend, secret)
+        disposition = response.headers["Content-Disposition"].replace("attachment", "inline", 1)
+        response.headers.update({"Content-Disposition": disposition, "Content-Security-Policy": _SANDBOX})
+        return response
+
+
+class ReportPage(_Shown):
+    media_type = "text/html"
+    compressed = True
+    file_name = "{quiz}-report.html"
+
+
+class ReportData(_Shown):
+    media_type = "application/json"
+    compressed = True
+    file_name = "{quiz}-report.json"
+    output = dict[str, Any]
+
+
+class Thumbnail(_Shown):
+    media_type = "image/webp"
+    file_name = "thumbnail.webp"
+
+    async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
+        response = await super().respond(request, backend, secret)
+        response.headers["Cache-Control"] = "private, max-age=3600"
+        return response

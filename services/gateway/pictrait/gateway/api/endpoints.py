@@ -24,15 +24,21 @@ from pictrait.gateway.backend import Backend
 
 def routes(backend: Backend) -> list[routing.BaseRoute]:
     by_path: dict[str, list[Route]] = defaultdict(list)
-    # Paths are tried in turn, so the busiest come first. "/jobs/{id}" would match "/jobs/1:wait", so those come next.
-    for route in sorted(
-        ROUTES, key=lambda route: (not isinstance(route, Answer | OriginCheck), "}:" not in route.path)
-    ):
+    for route in sorted(ROUTES, key=_matching_order):
         by_path[route.path].append(route)
     return [
         *(routing.Route(path, _app_of(calls, backend)) for path, calls in by_path.items()),
         routing.Route("/openapi.json", _openapi, middleware=[Middleware(GZipMiddleware)]),
     ]
+
+
+def _matching_order(route: Route) -> int:
+    """Paths are tried in turn."""
+    if isinstance(route, Answer | OriginCheck):
+        return 0  # The busiest.
+    if "}:" in route.path:
+        return 1  # "/jobs/{id}" would match "/jobs/1:wait" too.
+    return 2
 
 
 def _app_of(calls: list[Route], backend: Backend) -> ASGIApp:

@@ -76,7 +76,8 @@ class _Form:
         name = parse_options_header(disposition)[1].get(b"filename")
         if name is None:
             raise InvalidInputError("Every part of the body must be a file. With curl, write -F file=@PATH.")
-        self._name, self._files = name.decode(errors="replace") or _UNNAMED, self._files + 1
+        self._name = name.decode(errors="replace") or _UNNAMED
+        self._files += 1
         if self._files > self._max_files:
             raise TooLargeError(f"{self._name}: this call takes at most {self._max_files:,} files. Send fewer at once.")
 

@@ -59,7 +59,8 @@ def document(routes: Sequence[Route]) -> Json:
 
 
 def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
-    role, responses = route.role, {"204": {"description": "Done."}}
+    role = route.role
+    responses = {"204": {"description": "Done."}}
     if route.output:
         responses = {"200": _response("Done.", route.media_type, schemas[route.output])}
     operation = {

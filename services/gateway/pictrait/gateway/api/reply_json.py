@@ -1,25 +1,26 @@
 """A reply as JSON, in protobuf's own mapping: snake_case, with zeros and empty lists present."""
 
 from collections.abc import Iterable
-from copy import copy
 from functools import lru_cache
 from typing import Any
 
+import orjson
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
-from pydantic_core import to_json
 
 from pictrait.api.quiz.v1.attempts_pb2 import Attempt, Option, Question
 
 Values = dict[str, Any]
 
+_QUESTION_FIELDS = ("question", "history", "upcoming")
+
 
 def json_of(reply: Message) -> bytes:
-    return to_json(_attempt_values(reply) if isinstance(reply, Attempt) else _values(reply))
+    return orjson.dumps(_attempt_values(reply) if isinstance(reply, Attempt) else _values(reply))
 
 
 def json_of_results(replies: Iterable[Message]) -> bytes:
-    return to_json({"results": [_values(reply) for reply in replies]})
+    return orjson.dumps({"results": [_values(reply) for reply in replies]})
 
 
 def _values(message: Message) -> Values:
@@ -28,10 +29,8 @@ def _values(message: Message) -> Values:
 
 def _attempt_values(attempt: Attempt) -> Values:
     """What `_values` gives. Every answer repeats the attempt's questions, so their conversions are cached."""
-    rest = copy(attempt)
-    for field in ("question", "history", "upcoming"):
-        rest.ClearField(field)
-    values = _values(rest)
+    others = {field.name: value for field, value in attempt.ListFields() if field.name not in _QUESTION_FIELDS}
+    values = _values(Attempt(**others))
     if attempt.HasField("question"):
         values["question"] = _question_values(attempt.question.SerializeToString())
     values["history"] = [_question_values(question.SerializeToString()) for question in attempt.history]

@@ -1,8 +1,8 @@
 """The parts of an HTTP request: its credential, its bounded body and its checked fields."""
 
 import re
-from collections.abc import AsyncIterator, Callable
-from typing import Any
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager
 
 from pydantic import ValidationError
 from starlette.requests import Request
@@ -44,20 +44,21 @@ def may_be_large(request: Request) -> bool:
 
 
 async def chunks_of(request: Request, max_bytes: int, name: str = "The request's body") -> AsyncIterator[bytes]:
+    def check(size: int) -> None:
+        if size > max_bytes:
+            raise TooLargeError(f"{name} is larger than the limit of {max_bytes:,} bytes. Send less in one request.")
+
+    check(_declared_bytes(request))
     received = 0
-    if _declared_bytes(request) <= max_bytes:
-        async for chunk in request.stream():
-            received += len(chunk)
-            if received > max_bytes:
-                break
-            yield chunk
-        else:
-            return
-    raise TooLargeError(f"{name} is larger than the limit of {max_bytes:,} bytes. Send less in one request.")
+    async for chunk in request.stream():
+        received += len(chunk)
+        check(received)
+        yield chunk
 
 
 async def large_json(request: Request, max_bytes: int, reservation: Reservation) -> bytes:
-    body, values = bytearray(), 0
+    body = bytearray()
+    values = 0
     async for chunk in chunks_of(request, max_bytes):
         body += chunk
         reservation.grow_to(len(body))
@@ -68,17 +69,22 @@ async def large_json(request: Request, max_bytes: int, reservation: Reservation)
     return bytes(body)
 
 
-def checked(validate: Callable[[], dict[str, Any]], place: str) -> dict[str, Any]:
-    """place: where the fields came from, such as "body"."""
+@contextmanager
+def reporting_bad_fields(place: str) -> Iterator[None]:
+    """Raise pydantic's first error as one that names its field. place: where the fields came from, such as "body"."""
     try:
-        return validate()
+        yield
     except ValidationError as error:
-        first = error.errors(include_url=False, include_context=False, include_input=False)[0]
+        raise InvalidInputError(_describe(error, place)) from None
+
+
+def _describe(error: ValidationError, place: str) -> str:
+    first = error.errors(include_url=False, include_context=False, include_input=False)[0]
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part[:80]}" for part in first["loc"]).lstrip(".")
     if first["type"] == "extra_forbidden":
-        raise InvalidInputError(f'The {place} has an unknown field "{field}". /docs lists the fields of this call.')
+        return f'The {place} has an unknown field "{field}". /docs lists the fields of this call.'
     where = f'The {place}, field "{field}"' if field else f"The {place}"
-    raise InvalidInputError(f"{where}: {first['msg'].removeprefix('Value error, ')}.")
+    return f"{where}: {first['msg'].removeprefix('Value error, ')}."
 
 
 def _declared_bytes(request: Request) -> int:

@@ -14,7 +14,14 @@ from starlette.responses import Response
 from pictrait.gateway.api.json_shapes import input_shape, output_shape
 from pictrait.gateway.api.proto_comments import comment
 from pictrait.gateway.api.reply_json import json_of
-from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked, chunks_of, large_json, may_be_large
+from pictrait.gateway.api.request_checks import (
+    SMALL_BYTES,
+    admit,
+    chunks_of,
+    large_json,
+    may_be_large,
+    reporting_bad_fields,
+)
 from pictrait.gateway.backend import Backend, Rpc
 from pictrait.runtime.errors import InvalidInputError
 
@@ -36,8 +43,10 @@ class Route:
     extra_parameters: ClassVar[tuple[dict[str, Any], ...]] = ()
 
     async def respond(self, request: Request, backend: Backend, secret: str) -> Response:
-        if self.role == "anyone" or not self.has_body or not may_be_large(request):
-            return await self.reply(await backend.call(self.rpc, await self.read(request), secret))
+        has_large_body = self.role != "anyone" and self.has_body and may_be_large(request)
+        if not has_large_body:
+            message = await self.read(request)
+            return await self.reply(await backend.call(self.rpc, message, secret))
         await admit(backend, secret, self.role)
         with backend.body_budget.reserve(0) as reservation:
             body = await large_json(request, backend.limits.max_json_bytes, reservation)
@@ -48,9 +57,12 @@ class Route:
     async def read(self, request: Request) -> Message:
         """For a call with no body, or a small one."""
         if self.has_body:
-            return self._parsed(request, b"".join([chunk async for chunk in chunks_of(request, SMALL_BYTES)]))
-        fields, query = self._from_path(request), dict(request.query_params)
-        return self._message(fields, checked(lambda: self._others.validate_python(query), "query"))
+            chunks = [chunk async for chunk in chunks_of(request, SMALL_BYTES)]
+            return self._parsed(request, b"".join(chunks))
+        from_path = self._from_path(request)
+        with reporting_bad_fields("query"):
+            from_query = self._other_fields.validate_python(dict(request.query_params))
+        return self._message(from_path, from_query)
 
     async def reply(self, message: Any) -> Response:
         if self.output is None:
@@ -90,24 +102,28 @@ class Route:
         return None if message.full_name == "google.protobuf.Empty" else output_shape(message)
 
     def _parsed(self, request: Request, body: bytes) -> Message:
-        fields = self._from_path(request)
+        from_path = self._from_path(request)
         if request.scope["query_string"]:
             raise InvalidInputError("This call takes no query. Send its fields in a JSON body.")
-        return self._message(fields, checked(lambda: self._others.validate_json(body or b"{}", strict=True), "body"))
+        with reporting_bad_fields("body"):
+            from_body = self._other_fields.validate_json(body or b"{}", strict=True)
+        return self._message(from_path, from_body)
 
     def _from_path(self, request: Request) -> dict[str, Any]:
-        return checked(lambda: self._all.validate_python(request.path_params), "path")
+        with reporting_bad_fields("path"):
+            return self._all_fields.validate_python(request.path_params)
 
     def _message(self, from_path: dict[str, Any], others: dict[str, Any]) -> Message:
         message: Message = self.rpc.request_class(**from_path, **others)
         return message
 
     @cached_property
-    def _all(self) -> TypeAdapter[dict[str, Any]]:
+    def _all_fields(self) -> TypeAdapter[dict[str, Any]]:
         return TypeAdapter(input_shape(self.rpc.method.input_type))
 
     @cached_property
-    def _others(self) -> TypeAdapter[dict[str, Any]]:
+    def _other_fields(self) -> TypeAdapter[dict[str, Any]]:
+        """Checks the fields that are not in the path."""
         return TypeAdapter(self.input)
 
 

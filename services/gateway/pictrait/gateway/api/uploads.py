@@ -14,7 +14,7 @@ from pictrait.api.files.v1.files_pb2 import UploadFilesRequest
 from pictrait.gateway.api.file_parts import pieces_of
 from pictrait.gateway.api.json_shapes import input_shape, object_shape, output_shape
 from pictrait.gateway.api.reply_json import json_of_results
-from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, checked
+from pictrait.gateway.api.request_checks import SMALL_BYTES, admit, reporting_bad_fields
 from pictrait.gateway.api.route import Route, json_response
 from pictrait.gateway.backend import Backend
 from pictrait.runtime.admission import Reservation
@@ -67,8 +67,10 @@ class Photo(_WithFiles):
         self, request: Request, backend: Backend, max_bytes: int, reservation: Reservation
     ) -> AsyncIterator[Message]:
         query = {name: value for name, value in request.query_params.items() if name != "name"}
-        options = checked(lambda: self._others.validate_python(query), "query")
-        limit, image = backend.settings.max_image_bytes, bytearray()
+        with reporting_bad_fields("query"):
+            options = self._other_fields.validate_python(query)
+        limit = backend.settings.max_image_bytes
+        image = bytearray()
         async for piece in pieces_of(request, max_raw_bytes=limit, max_bytes=max_bytes, max_files=_MAX_PHOTOS):
             # One byte past the limit is enough for the service to refuse this photo by name and go on to the next.
             image += piece.chunk[: limit + 1 - len(image)]
@@ -86,7 +88,7 @@ class Photo(_WithFiles):
     def extra_parameters(self) -> tuple[dict[str, Any], ...]:  # type: ignore[override]
         options = [
             {"name": name, "in": "query", "description": schema.pop("description", ""), "schema": schema}
-            for name, schema in self._others.json_schema()["properties"].items()
+            for name, schema in self._other_fields.json_schema()["properties"].items()
         ]
         return (*_WithFiles.extra_parameters, *options)
 

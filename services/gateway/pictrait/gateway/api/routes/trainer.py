@@ -1,9 +1,9 @@
 """Studies, their pictures and calibrations, and the builds, reports and evaluations of quizzes."""
 
 from pictrait.api.trainer.v1 import calibration_pb2, evaluation_pb2, pictures_pb2, reports_pb2, trainer_pb2
+from pictrait.gateway.api.downloads import ReportData, ReportPage, Thumbnail
 from pictrait.gateway.api.route import Route
 from pictrait.gateway.api.routes.naming import MINUTES, api_of, file_routes
-from pictrait.gateway.api.viewing import ReportData, ReportPage, Thumbnail
 
 trainer = api_of("trainer", trainer_pb2.DESCRIPTOR)
 pictures = api_of("trainer", pictures_pb2.DESCRIPTOR)
