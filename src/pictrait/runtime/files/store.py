@@ -6,8 +6,9 @@ import secrets
 import shutil
 from collections.abc import Callable, Collection, Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from io import BufferedIOBase
 from tempfile import TemporaryFile
-from typing import IO
+from typing import IO, cast
 
 from obstore.store import ObjectStore
 
@@ -107,7 +108,7 @@ class FileStore:
 
     def _put_by_hash(self, content: IO[bytes]) -> str:
         content.seek(0)
-        sha256 = hashlib.file_digest(content, "sha256").hexdigest()  # type: ignore[arg-type]
+        sha256 = hashlib.file_digest(cast(BufferedIOBase, content), "sha256").hexdigest()
         content.seek(0)
         self.put(sha256, content)
         return sha256
