@@ -5,6 +5,8 @@ import re
 from pictrait.runtime.errors import InvalidInputError
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,63}")
+# The mark is in the ids so that it survives any editing of the tables, and no import can miss it.
+SIMULATED_ID_PREFIX = "simulated-"
 
 
 def checked_name(name: str, kind: str) -> str:

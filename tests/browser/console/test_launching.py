@@ -47,6 +47,7 @@ async def test_a_launch_outlives_its_tab_and_is_replaced_only_on_purpose(page, q
     await press(page, "Launch and get the link")
     await sees(page, "Version 1 is running")
     assert len(launches) == 1
+    await page.get_by_label("Change what people are asked").check()
     await press(page, "Replace it")
     await sees(page, "Send out this link", JOB_MILLISECONDS)
     first, second = api.get("studies/twice-launched").json()["calibrations"]

@@ -53,6 +53,7 @@ def test_a_gallery_groups_by_concept_or_by_folder_and_counts_what_is_excluded(ht
     assert http.patch("/studies/own", json={"grouping": "folder"}).json()["excluded_images"] == 1
     folders = [(one["name"], one["pictures"], one["excluded"]) for one in every(http, "/studies/own/concepts")]
     assert folders == [("top folder", 2, 1), ("pets", 1, 0)]
+    assert http.get("/studies/own/pictures", params={"concept": "espresso"}).status_code == 404
     assert names(http, "own", concept="folder:pets") == ["pets/cat.png"]
 
 

@@ -13,6 +13,7 @@ from pictrait.quiz.quizzes.wording import revision_agreed_to
 from pictrait.quiz.schema import attempts
 from pictrait.runtime import clock
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, PreconditionError
+from pictrait.runtime.names import SIMULATED_ID_PREFIX
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,8 @@ def admit(
         choices = f"Choose from: {', '.join(version.groups)}" if version.groups else "Leave the group out"
         raise InvalidInputError(f'The quiz has no norms for the group "{arrival.group[:80]}". {choices}.')
     participant_id = links.participant_id_from(settings, arrival.participant_id)
+    if participant_id is None:
+        _refuse_lost_mark(arrival.participant_id, version)
     link_parameters = links.parameters_from(settings, arrival.link_parameters)
     if participant_id and _has_attempt(connection, arrival.quiz, participant_id):
         raise AlreadyExistsError(notices.ID_IS_TAKEN)
@@ -65,6 +68,17 @@ def new_attempt(attempt_id: str, version: ServedVersion, form: ServedForm, quiz:
     """quiz: None for a preview."""
     now = clock.now()
     return StoredAttempt(attempt_id, version.id, quiz, form.id, form.draw_option_order(), now, now, [], ())
+
+
+def _refuse_lost_mark(unstored_id: str, version: ServedVersion) -> None:
+    """Without its id, a simulated attempt at a calibration or an evaluation would pass for a real person's."""
+    content = version.content
+    is_marked = unstored_id.strip().lower().startswith(SIMULATED_ID_PREFIX)
+    if is_marked and content.questionnaires and content.report.evidence != "simulated":
+        raise InvalidInputError(
+            "This quiz stores no participant ids, so a simulated attempt would count as real. Use a rehearsal, or "
+            "turn participant ids on."
+        )
 
 
 def _has_attempt(connection: sa.Connection, quiz: str, participant_id: str) -> bool:

@@ -71,6 +71,8 @@ class PictureStore:
             query = query.where(sa.exists().where(_depicts(study), depictions.c.concept == concept))
         with self._database.reading() as connection:
             rows, token = read_page(connection, query, images.c.position, page)
+        if concept and not rows and not page.page_token:
+            raise NotFoundError(f"The study has no concept {quoted(concept)}. Give an id from its list of concepts.")
         return [_to_picture(row) for row in rows], token
 
     def concepts(self, study: Study, page: PageRequest) -> tuple[list[pb.PictureGroup], str]:

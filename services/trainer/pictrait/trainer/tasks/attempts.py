@@ -9,9 +9,8 @@ from pictrait.api.quiz.v1 import quizzes_pb2 as pb
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import NotFoundError
+from pictrait.runtime.names import SIMULATED_ID_PREFIX
 
-# The mark is in the ids so that it survives any editing of the tables, and no import can miss it.
-SIMULATED_ID_PREFIX = "simulated-"
 REHEARSED = "This quiz was built on real people, but those who evaluated it were simulated."
 
 

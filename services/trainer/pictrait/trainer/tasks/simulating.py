@@ -2,11 +2,11 @@
 
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.runtime.jobs.running import RunningJob
+from pictrait.runtime.names import SIMULATED_ID_PREFIX
 from pictrait.runtime.progress import part_of
 from pictrait.tables.writing import write_csv
 from pictrait.trainer.simulation import PLANTED_LINK, simulate
 from pictrait.trainer.tasks.analyzing import analyze
-from pictrait.trainer.tasks.attempts import SIMULATED_ID_PREFIX
 from pictrait.trainer.tasks.workbench import Workbench
 
 

@@ -55,6 +55,7 @@ def create_evaluation(bench: Workbench, request: pb.CreateEvaluationRequest, job
             simulated=request.simulated or source.content.report.evidence == "simulated",
         )
         content = _content(source.content, forms, instruments, request.consent, evaluation.simulated)
+        content.evaluated_quiz = source.quiz
         version = _earlier_try(quiz_service, evaluation.name, content, request.consent)
         job.commit()
         version = version or quizzes.CreateVersion(
@@ -170,6 +171,7 @@ def _earlier_try(quiz_service: Connection, name: str, content: QuizContent, cons
         raise AlreadyExistsError(f'A quiz "{name}" exists. Give this evaluation another name.')
     if consent and consent != found.consent:
         raise AlreadyExistsError(
-            f'The evaluation "{name}" exists with another consent text. Give this one another name, or delete that one.'
+            f'The evaluation "{name}" exists with another consent text. Correct that text in its fieldwork settings, '
+            "or give this evaluation another name."
         )
     return version

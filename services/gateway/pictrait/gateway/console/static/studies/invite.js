@@ -17,7 +17,9 @@ export default async function inviteStep(study) {
   const links = await linksOf(study);
   const launched = study.calibrations.findLast((one) => links.some(({ calibration }) => calibration === one));
   const earlier = launched?.design ?? NO_DESIGN;
-  const wording = launched ? (await get(path`quizzes/${launched.quiz}/versions/${launched.version}`)).content : {};
+  // From the real link if there is one, so that a rehearsal's consent text never replaces it unseen.
+  const worded = links[0]?.calibration;
+  const wording = worded ? (await get(path`quizzes/${worded.quiz}/versions/${worded.version}`)).content : {};
   const questionnaire = questionnaireField("Questionnaire", (await get("questionnaires")).questionnaires, earlier.questionnaire ?? {});
   const plan = h("div");
   const slot = jobSlot(`invite.${study.name}`, ({ quiz }) => go(`${studyPlace(study.name, "answers")}?${new URLSearchParams({ quiz })}`));
@@ -45,7 +47,8 @@ export default async function inviteStep(study) {
     const running = (await get(path`quizzes/${quiz}/versions`).catch(unlessMissing))?.live_version;
     if (!running) return slot.follow(await start());
     ask(`Replace ${quiz}?`, "Replace it", async () => void slot.follow(await start(running)),
-      h("p", `Version ${running} is running at this link. New people will be asked this plan in its place. Those under way finish on theirs, and the answers so far are kept.`));
+      h("p", `Version ${running} is running at this link. New people will be asked this plan in its place. Those under way finish on theirs, and the answers so far are kept.`),
+      check("Change what people are asked", { required: true }));
   }
 
   const usualName = (simulated) =>
