@@ -187,5 +187,6 @@ def test_real_ratings_import_and_build(pictrait, test_data):
     tables = ("--people", oasis / "people.csv", "--ratings", oasis / "ratings.csv")
     (study,) = pictrait.json("study", "import", "oasis", "--images", oasis / "images", *tables)
     (quiz,) = pictrait.json("quiz", "build", "oasis", "--method", "vgbdt")
-    assert (study["people"], study["images"], len(study["traits"])) == (366, 197, 5)
-    assert (quiz["evidence"], len(quiz["questions"])) == ("replayed", 25)
+    assert (study["people"], study["images"], len(study["traits"])) == (366, 197, 3)
+    assert study["covariates"] == ["age", "gender"]
+    assert (quiz["evidence"], len(quiz["questions"])) == ("replayed", 15)

@@ -9,6 +9,7 @@ from pictrait.faces.ratings.reading import read_rated_faces
 from pictrait.faces.ratings.sensitive import sensitive_topic
 from pictrait.faces.ratings.us_adult_faces import PSYCHOLOGICAL
 from pictrait.runtime.errors import InvalidInputError
+from pictrait.tables.declarations import parse_declarations
 from tests.tables.files import as_text
 
 NAMES = [f"{number}.jpg" for number in range(1, 41)]
@@ -191,13 +192,19 @@ def test_a_faulty_table_is_refused_with_the_place_and_the_way_out(rows, message)
 def test_a_missing_value_code_or_a_gross_slip_is_refused_by_its_row(layout, column, stray):
     rows = [list(row) for row in LAYOUTS[layout]]
     rows[4][-1] = stray
-    with pytest.raises(InvalidInputError, match=f'row 5, column "{column}": {stray} is far from the other ratings'):
+    with pytest.raises(InvalidInputError, match=f'row 5, column "{column}": {stray} is cut off from the other values'):
         read(rows)
 
 
 @pytest.mark.parametrize(
     "values",
-    [[0] * 39 + [1], [*range(20, 59), 99], [*range(-9, 31)], [1, 2] * 10 + [60, 61] * 10, [1.3**n for n in range(40)]],
+    [
+        [0] * 39 + [1],
+        [*range(20, 59), 90],
+        [*range(-9, 31)],
+        [*range(10), *range(60, 70)] * 2,
+        [1.3**n for n in range(40)],
+    ],
     ids=["a rare class", "an old face", "negative", "two groups", "skewed"],
 )
 def test_uneven_but_honest_ratings_are_kept(values):
@@ -239,3 +246,36 @@ def test_a_table_by_rater_is_read_for_the_photos_that_there_are():
     assert rated.means[:, 0] == pytest.approx(VALUES[:, :, 0].mean(axis=1))
     assert 'no photo in the folder and were left out: "age", "X41"' in rated.notes[0]
     assert "51 more" in rated.notes[0]
+
+
+@pytest.mark.parametrize("has_raters", [True, False])
+@pytest.mark.parametrize("labels", [["froh", "nett"], [1, 2]], ids=["words", "codes"])
+@pytest.mark.parametrize("value", ["rating", "Antwort"])
+def test_attributes_are_never_pooled_whatever_the_titles(value, labels, has_raters):
+    rows = [["rater", "image", "Merkmal", value]]
+    rows += ([r, NAMES[f], label, VALUES[f, r, a]] for f, r in CELLS for a, label in enumerate(labels))
+    with pytest.raises(InvalidInputError, match='column "Merkmal": this differs'):
+        read(rows if has_raters else [row[1:] for row in rows])
+
+
+def test_faces_listed_twice_are_refused_with_both_columns():
+    rows = [["rater", *NAMES, *NAMES], *([r, *VALUES[:, r, 0], *VALUES[:, r, 1]] for r in range(3))]
+    with pytest.raises(InvalidInputError, match=r'column "1\.jpg": columns 2 and 42 are for the same image'):
+        read(rows)
+
+
+def test_a_footer_of_means_and_sds_is_no_rater():
+    values = VALUES[:, :, 0].T
+    footer = [["M", *values.mean(axis=0).round(2)], ["SD", *values.std(axis=0, ddof=1).round(2)]]
+    rated = read([["rater", *NAMES], *([r, *values[r]] for r in range(3)), *footer])
+    assert rated.means[:, 0] == pytest.approx(values.mean(axis=0))
+
+
+def test_declared_codes_are_missing_ratings():
+    rows = [list(row) for row in LAYOUTS["wide"]]
+    rows[1][2] = 99
+    files = {"ratings.csv": as_text(rows).encode()}
+    rated = read_rated_faces(files, NAMES, declared=parse_declarations(["happy=99"], []))
+    assert rated.means[0, 0] == pytest.approx(VALUES[0, 1:, 0].mean())
+    with pytest.raises(InvalidInputError, match='names "hapy"'):
+        read_rated_faces(files, NAMES, declared=parse_declarations(["99", "hapy=1"], []))

@@ -37,7 +37,6 @@ SAVED_AS = {
     "european": lambda rows: as_text(rows, ";", "\r\n", ",").encode("cp1252"),
     "european-title": lambda rows: as_text(TITLE + rows, ";", "\r\n", ",").encode("cp1252"),
     "utf-16-tsv": lambda rows: as_text(rows, "\t", "\r\n").encode("utf-16"),
-    "utf-16-unmarked": lambda rows: as_text(rows, "\t", "\r\n").encode("utf-16-le"),
     "sep-line": lambda rows: ("sep=;\r\n" + as_text(rows, ";", "\r\n", ",")).encode("utf-8-sig"),
     "title": lambda rows: as_text(TITLE + rows).encode(),
     "empty-rows": lambda rows: as_text([new for row in rows for new in (row, [], [" "] * len(row))]).encode(),

@@ -15,6 +15,7 @@ from PIL.ExifTags import Base as Tag
 
 from pictrait.imaging.color import to_eight_bits, to_srgb
 from pictrait.imaging.metadata import Restyle, read_credit, read_exif, read_mark
+from pictrait.imaging.nclx import nclx_primaries, with_srgb_primaries
 from pictrait.runtime.errors import InvalidInputError, TooLargeError
 from pictrait.runtime.limits import MAX_IMAGE_BYTES, MAX_IMAGE_PIXELS
 
@@ -76,12 +77,13 @@ def decode(
             raise Image.DecompressionBombError
         if image.format == "HEIF" and _ends_within_pixels(data):
             raise EOFError
+        primaries = nclx_primaries(image, data, name)
         width, height = image.size
         # Inks do not average as light does, so CMYK is converted at full size.
         if short_side and image.format in ("JPEG", "MPO") and image.mode != "CMYK":
             image.draft(None, (short_side, short_side))
         with _large_turns if image.width * image.height > LARGE_PIXELS else nullcontext(), closing(image):
-            return _picture(image, width, height, short_side)
+            return _picture(image, width, height, short_side, primaries)
     except Image.DecompressionBombError:
         raise TooLargeError(
             f"{name}: the picture has more than the limit of {max_pixels / 1e6:g} megapixels. Save a smaller copy."
@@ -90,7 +92,7 @@ def decode(
         raise InvalidInputError(
             f"{name}: the file is damaged or is not a photo. Save it as JPEG, PNG, WebP, AVIF, HEIC, TIFF, GIF or BMP."
         ) from None
-    except MemoryError:
+    except (MemoryError, InvalidInputError):
         raise
     except Exception as error:  # on bad bytes, the decoders raise almost any type
         raise InvalidInputError(f"{name}: the file is damaged or cut short. Copy or export the photo again.") from error
@@ -111,7 +113,7 @@ def _ends_within_pixels(heif: bytes) -> bool:
     return False
 
 
-def _picture(source: Image.Image, width: int, height: int, short_side: int | None) -> Picture:
+def _picture(source: Image.Image, width: int, height: int, short_side: int | None, primaries: int | None) -> Picture:
     source.load()
     # Read only now: the TIFF and HEIF decoders turn the picture themselves, and then clear the tag.
     exif = read_exif(source)
@@ -122,6 +124,8 @@ def _picture(source: Image.Image, width: int, height: int, short_side: int | Non
     if short_side and (factor := min(image.size) // short_side) > 1:
         image = image.reduce(factor)
     image = to_srgb(image, profile)
+    if primaries:
+        image = with_srgb_primaries(image, primaries)
     orientation = exif.get(Tag.Orientation)
     if orientation in _TURNS:
         image = image.transpose(_TURNS[orientation])

@@ -1,10 +1,11 @@
-"""The columns and rows that survey tools, data frames and spreadsheets put beside the data."""
+"""The columns that survey tools, data frames and spreadsheets put beside the data."""
 
 import re
 
 import numpy as np
 
-from pictrait.tables.table import Column, Table, header_key, quoted, words_of
+from pictrait.tables.survey_exports import is_survey_record
+from pictrait.tables.table import Table, header_key, words_of
 
 _WHO = "user|worker|subject|participant|person|respondent|case|record"
 _UNIT = r"( ?\(?(in )?(s|ms|sec|secs|seconds|min|minutes)\)?)?"
@@ -22,16 +23,8 @@ _NAMES = {
     "trial records": r"fold|(trial|block) ?(index|no|nr|num|number)?",
 }
 _ID_ENDING = re.compile(r"(^| )(id|pid|uid)$")
-_QUALTRICS_LABELS = {"startdate": "start date", "recordeddate": "recorded date", "responseid": "response id"}
-_QUALTRICS_RECORDS = re.compile(r"status|progress|finished|recordeddate|externalreference|q recaptcha.*|q relevant.*")
 # Spreadsheets count days from 1900: these are the years 2009 to 2050, and no study runs for six of them.
 _SERIAL_DATES, _STUDY_DAYS = (40_000, 55_000), 2200
-_SUMMARIES = re.compile(
-    r"(grand |sub)?totals?|sum|mean|average|median|(st|std)[. ]*dev|standard deviation|minimum|maximum|count"
-    r"|summe|gesamt|mittelwert|moyenne|promedio"
-)
-# These can also be a person's initials.
-SHORT_SUMMARIES = frozenset({"m", "mw", "avg", "md", "mdn", "sd", "se", "sem", "var", "min", "max", "n"})
 
 
 def bookkeeping_in(table: Table, column: int) -> str:
@@ -46,29 +39,7 @@ def bookkeeping_by_name(table: Table, column: int) -> str:
         return kind
     if _ID_ENDING.search(words_of(name)):
         return "ids"
-    return "survey records" if _QUALTRICS_RECORDS.fullmatch(key) and any(map(table.has, _QUALTRICS_LABELS)) else ""
-
-
-def without_label_rows(table: Table) -> Table:
-    """Below its header, Qualtrics has a row of the questions' texts and, in CSV, one of their import ids."""
-    if not len(table):
-        return table
-    first, *second = ([table.texts[code] for code in row] for row in table.cells[:2].tolist())
-    if second and any(cell.startswith('{"ImportId":') for cell in second[0]):
-        return table.where(np.arange(len(table)) >= 2)
-    labels = zip(table.header, first, strict=True)
-    if any(_QUALTRICS_LABELS.get(name.lower()) == cell.lower() for name, cell in labels):
-        return table.where(np.arange(len(table)) >= 1)
-    return table
-
-
-def refuse_summaries(table: Table, column: Column) -> None:
-    """column: that of the people's ids."""
-    cells, of_row = table.distinct(column)
-    is_summary = np.array([bool(_SUMMARIES.fullmatch(cell.casefold().rstrip(":"))) for cell in cells])
-    if len(faulty := np.flatnonzero(is_summary[of_row])):
-        problem = f"{quoted(cells[of_row[faulty[0]]])} looks like a summary, not a person. Remove the row."
-        raise table.error(faulty, column, problem)
+    return "survey records" if is_survey_record(table, column) else ""
 
 
 def _by_values(table: Table, column: int) -> str:

@@ -1,4 +1,4 @@
-"""A file's bytes to rows of text: CSV in any dialect and encoding, gzip, and workbooks."""
+"""A file's bytes to rows of text: CSV in any dialect and encoding, gzip, workbooks, SPSS and Stata."""
 
 import csv
 import gzip
@@ -13,18 +13,18 @@ from dataclasses import dataclass
 from functools import partial
 from xml.parsers.expat import ExpatError
 
-import chardet
 import clevercsv
+import rs_chardet
+import webencodings
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.tables import sizes
+from pictrait.tables import size_limits, statistics_files
 from pictrait.tables.table import header_key, quoted
 
 _ZIP, _XLS, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
-# With more code pages to choose from, a few accents in Windows-1252 are at times taken for Cyrillic or Japanese.
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _DELIMITERS = ",;\t|"
+_FIRST_NAME_CHARACTERS = 12
 _SNIFFED_CHARACTERS = 16_000
 # As write.table saves it by default.
 _R_HEADER = re.compile(r'"[^"\r\n]+"( "[^"\r\n]+")+[\r\n]')
@@ -33,24 +33,27 @@ _FAULTS = (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, Run
 
 @dataclass(frozen=True)
 class Sheet:
-    """Every row from row 1 on, empty ones included, read on demand. `delimiter` is empty for a workbook."""
+    """Every row from row 1 on, empty ones included, read on demand. Only text has a delimiter and an encoding."""
 
     title: str
     rows: Iterator[list[str]]
     delimiter: str = ""
+    encoding: str = ""
 
 
 def sheets_in(data: bytes, name: str, title: str | None, max_bytes: int, columns: Sequence[str] = ()) -> list[Sheet]:
     """A workbook's visible sheets, or the one called `title`; a text file is one sheet, likely to have `columns`."""
-    sizes.check_bytes(len(data), name, max_bytes)
+    size_limits.check_bytes(len(data), name, max_bytes)
     with _explained(name):
         if data.startswith(_GZIP):
-            sizes.check_gzip(data, name, max_bytes)
+            size_limits.check_gzip(data, name, max_bytes)
             data = gzip.decompress(data)
         if data.startswith(_ZIP):
-            sizes.check_zipped_workbook(data, name, max_bytes)
+            size_limits.check_zipped_workbook(data, name, max_bytes)
         if data.startswith((_ZIP, _XLS)):
             return _workbook_sheets(data, name, title)
+        if statistics_files.is_statistics_file(data):
+            return [Sheet("", _statistics_rows(data, name, max_bytes))]
         return [_text_sheet(data, name, columns)]
 
 
@@ -80,21 +83,28 @@ def _cell_text(cell: object) -> str:
     return cell.value if isinstance(cell, CellError) else str(cell)
 
 
+def _statistics_rows(data: bytes, name: str, max_bytes: int) -> Iterator[list[str]]:
+    with _explained(name):
+        yield from statistics_files.statistics_rows(data, name, max_bytes)
+
+
 def _text_sheet(data: bytes, name: str, columns: Sequence[str]) -> Sheet:
-    sizes.check_lines(data, name)
-    guess = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, no_match_encoding=None)
-    if not (encoding := guess["encoding"]):
+    size_limits.check_lines(data, name)
+    text, encoding = webencodings.decode(data, rs_chardet.detect_rs_enc_name(data), errors="strict")
+    if "\0" in text[:_FIRST_NAME_CHARACTERS]:
         raise _unreadable(name)
+    sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
+    # io.StringIO would take four bytes a character.
+    utf8 = text.encode()
 
     def lines() -> io.TextIOWrapper:
-        return io.TextIOWrapper(io.BytesIO(data), encoding, newline="")
+        return io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
 
-    sample = lines().read(_SNIFFED_CHARACTERS).replace("\0", "")
     if _R_HEADER.match(sample):
-        return Sheet("", _records(lines, " ", name), " ")
+        return Sheet("", _records(lines, " ", name), " ", encoding.name)
     dialect = clevercsv.Sniffer().sniff(*_header_line(sample, set(map(header_key, columns))))
     delimiter = (dialect and dialect.delimiter) or ","
-    return Sheet("", _records(lines, delimiter, name), delimiter)
+    return Sheet("", _records(lines, delimiter, name), delimiter, encoding.name)
 
 
 def _header_line(sample: str, wanted: set[str]) -> tuple[str, list[str]]:
@@ -131,8 +141,8 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except InvalidInputError:
         raise
-    except _FAULTS as error:
-        raise sizes.too_sparse(name) if "Cell limit" in str(error) else _unreadable(name) from error
+    except (*_FAULTS, *statistics_files.FAULTS) as error:
+        raise size_limits.too_sparse(name) if "Cell limit" in str(error) else _unreadable(name) from error
 
 
 def _unreadable(name: str) -> InvalidInputError:

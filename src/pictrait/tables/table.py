@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -34,12 +34,22 @@ def listed(texts: Sequence[str], most: int = 20) -> str:
     return ", ".join(map(quoted, texts[:most])) + (f" and {len(texts) - most:,} more" if texts[most:] else "")
 
 
+def guess_note(code_page: str) -> str:
+    return (
+        f"The file is not UTF-8, so its encoding was guessed to be {code_page}. If letters look wrong, that is the "
+        "cause: save it as CSV (UTF-8) or xlsx."
+    )
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """The rows below a header. Each distinct text is stored, and parsed, once.
 
     rows: (n_rows,), the numbers that a spreadsheet shows beside them. cells: (n_rows, n_columns), indexes into `texts`.
     delimiter: empty for a workbook. origins: each cell's own row number, in a table that was reshaped.
+    code_page: the encoding that was guessed, if it is not Unicode. notes: for the user, on how the file was read.
+    left_out: the cells of the rows that were taken out as no answers, such as previews.
+    aliases: further names for columns, each with the column's own.
     """
 
     name: str
@@ -50,6 +60,10 @@ class Table:
     texts: list[str]
     delimiter: str
     origins: NDArray[np.int32] | None = None
+    code_page: str = ""
+    notes: Sequence[str] = ()
+    left_out: NDArray[np.int32] = field(default_factory=lambda: np.empty((0, 0), np.int32))
+    aliases: Mapping[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -71,7 +85,7 @@ class Table:
             if found
             else f"no column is named {quoted(column)}. The header has {listed(self.header)}."
         )
-        raise InvalidInputError(f"{self.name}, row {self.header_row}: {problem}")
+        raise self._error(f"{self.name}, row {self.header_row}", problem)
 
     def where(self, keep: NDArray[np.bool_]) -> "Table":
         """Only the rows marked in `keep`, under their own row numbers."""
@@ -142,11 +156,15 @@ class Table:
         first, *others = np.atleast_1d(faulty).tolist()
         more = f" {len(others):,} more {'row is' if len(others) == 1 else 'rows are'} like it." if others else ""
         row = self.rows[first] if self.origins is None else self.origins[first, self.position(column)]
-        return InvalidInputError(f"{self._place(row, column)}: {problem}{more}")
+        return self._error(self._place(row, column), problem + more)
 
     def header_error(self, column: Column, problem: str) -> InvalidInputError:
         """An error to raise about a column's name."""
-        return InvalidInputError(f"{self._place(self.header_row, column)}: {problem}")
+        return self._error(self._place(self.header_row, column), problem)
+
+    def _error(self, place: str, problem: str) -> InvalidInputError:
+        may_be_garbled = self.code_page and not problem.isascii()
+        return InvalidInputError(f"{place}: {problem}" + (f" {guess_note(self.code_page)}" if may_be_garbled else ""))
 
     def _place(self, row: int, column: Column) -> str:
         position = self.position(column)
@@ -158,7 +176,7 @@ class Table:
         positions: dict[str, list[int]] = {}
         for position, name in enumerate(self.header):
             positions.setdefault(header_key(name), []).append(position)
-        return positions
+        return positions | {alias: positions[header_key(name)] for alias, name in self.aliases.items()}
 
     @cached_property
     def _decimal_marks(self) -> set[str]:

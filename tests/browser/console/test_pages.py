@@ -62,6 +62,7 @@ async def test_a_study_takes_a_zip_captions_own_questions_and_tables_and_markup_
         table("people.csv", f"person,{MARKUP}\na,1\nb,2\nc,4\n")
     )
     await page.get_by_label("Preferences").set_input_files(table("likes.csv", "person,image\na,01\nb,02\nc,03\n"))
+    await page.get_by_label(f"Role of {MARKUP}").wait_for()
     await sees(page, "Bring people")
     await press(page, "Import")
     await sees(page, "Imported people", JOB_MILLISECONDS)

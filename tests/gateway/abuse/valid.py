@@ -46,6 +46,7 @@ def valid_fields(stock):
         "DeleteStudy": {"study": "spare"},
         "CreateStudy": {"study": "new"},
         "ImportStudy": {"study": "imported", "images": stock.images, "replace": True, **stock.tables},
+        "ListColumns": {"people": stock.tables["people"]},
         "AddPhotos": {"study": "spare", "files": stock.images[:1]},
         "UpdatePicture": {**picture, "study": "spare", "alt": "A photo"},
         "GetThumbnail": picture,

@@ -10,13 +10,18 @@ Cell = float | str | None
 
 @dataclass(frozen=True)
 class People:
-    """traits: (n_people, n_traits), NaN where missing. notes: what was left out, for the user."""
+    """traits: (n_people, n_traits), NaN where missing. notes: what was left out, for the user.
+
+    left_out: the ids of previews, unfinished responses and the like. columns: the titles of those that were read.
+    """
 
     ids: list[str]
     trait_names: list[str]
     traits: NDArray[np.float64]
     covariates: dict[str, list[Cell]]
     notes: list[str]
+    left_out: set[str]
+    columns: list[str]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 from pictrait.faces.ratings.rated import MAX_ATTRIBUTES, MIN_PEOPLE, SingleRatings
 from pictrait.faces.ratings.sensitive import sensitive_topic
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.tables.bookkeeping import bookkeeping_by_name, bookkeeping_in, refuse_summaries
+from pictrait.tables.bookkeeping import bookkeeping_by_name, bookkeeping_in
+from pictrait.tables.declarations import Declarations
 from pictrait.tables.images import ImageIndex
-from pictrait.tables.strays import refuse_strays
+from pictrait.tables.long_tables import VALUE_COLUMNS, name_column, texts_per_key
+from pictrait.tables.scores import Raters, read_scores
+from pictrait.tables.summary_rows import refuse_summaries
 from pictrait.tables.table import Column, Table, header_key, listed, quoted, words_of
-from pictrait.tables.widening import VALUE_COLUMNS, name_column, texts_per_key
 
 IMAGE = ("image", "file", "filename", "file name", "photo", "picture", "stimulus", "face")
 RATER = ("rater", "rater id", "participant", "participant id")
@@ -27,54 +29,77 @@ A_STATISTIC = re.compile(
     r"\b(n|sd|std|stde?v|stddev|se|sem|stderr|var|variance|ci|iqr|count|(n|num)?raters|(n|num)ratings)\b"
     r"|\bstandard (dev|err)|^(num|number|no of) "
 )
+_ABOUT_RATER = ("rater ", "participant ")
+_BALANCED_SHARE = 0.8
+_MAY_BE_ATTRIBUTE = (
+    'this differs between ratings of one image, so it may say what was judged. If it does, name it "attribute", and the'
+    ' column of ratings "rating"; if it names the raters, "rater". Otherwise remove it.'
+)
 
 
 @dataclass
 class Found:
     """`ratings` count faces by their image. `people` gives the person in each image that names one."""
 
-    ratings: dict[str, SingleRatings]
+    declared: Declarations
+    ratings: dict[str, SingleRatings] = field(default_factory=dict)
     people: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
+    def add(
+        self,
+        attribute: str,
+        table: Table,
+        columns: Sequence[Column],
+        images: NDArray[np.integer],
+        raters: Raters,
+        rows: NDArray[np.bool_] | None = None,
+    ) -> None:
+        """Read an attribute's ratings from `rows`, or from all. images: broadcasts to (n_rows, n_columns)."""
+        images = np.broadcast_to(images, (len(table), len(columns)))
+        if rows is not None:
+            table, images, raters = table.where(rows), images[rows], replace(raters, of_row=raters.of_row[rows])
+        if topic := sensitive_topic(attribute):
+            self.notes.append(f"{quoted(attribute)} was skipped: Pictrait does not learn to judge {topic} from a face.")
+            return
+        scores = read_scores(table, columns, attribute, self.declared, raters)
+        row, place = np.nonzero(np.isfinite(scores.values))
+        self.ratings[attribute] = SingleRatings(
+            images[row, place].astype(np.int64), raters.of_row[row].astype(np.int64), scores.values[row, place]
+        )
+        self.notes += scores.notes
 
-def find_ratings(table: Table, names: list[str], chosen: Sequence[str]) -> Found:
-    index = ImageIndex(names)
+
+def find_ratings(table: Table, names: list[str], chosen: Sequence[str], declared: Declarations) -> Found:
+    index, found = ImageIndex(names), Found(declared)
     if image_column := table.first_of(IMAGE):
-        return _row_for_each_image(table, index, table.position(image_column), chosen)
+        return _row_for_each_image(found, table, index, table.position(image_column), chosen)
     images = _images_in_header(table, index, names)
     # A few columns can share an image's name by chance, as "happy" does with happy.jpg.
     by_chance = len(images) < MIN_PEOPLE and 2 * len(images) <= len(table.header)
     if by_chance and any(map(index.matches, table.distinct(0)[0])):
-        return _row_for_each_image(table, index, 0, chosen)
+        return _row_for_each_image(found, table, index, 0, chosen)
     if images:
-        return _column_for_each_image(table, images, chosen[0] if len(chosen) == 1 else "rating")
+        return _column_for_each_image(found, table, images, chosen[0] if len(chosen) == 1 else "rating")
     raise InvalidInputError(
         f"{table.name}: neither the header nor the first column names images in the folder."
         ' Call the column of file names "image".'
     )
 
 
-def ratings_in(
-    table: Table, column: str, images: NDArray[np.integer], raters: NDArray[np.int64], attribute: str = ""
-) -> SingleRatings:
-    """attribute: what was judged, if that is not the column's name."""
-    values = table.numbers(column)
-    _refuse_strays(table, [column], values[:, None], attribute or column)
-    return SingleRatings(images.astype(np.int64), raters, values).where(np.isfinite(values))
-
-
-def rater_numbers(table: Table, column: Column | None) -> NDArray[np.int64]:
+def raters_in(table: Table, column: Column | None) -> Raters:
     if column is None:
-        return np.full(len(table), -1)
+        return Raters([], np.full(len(table), -1))
     refuse_summaries(table, column)
     ids, of_row = table.distinct(column)
-    return np.where(np.array(ids)[of_row] == "", -1, of_row)
+    return Raters(ids, np.where(np.array(ids)[of_row] == "", -1, of_row))
 
 
-def _row_for_each_image(table: Table, index: ImageIndex, image_column: int, chosen: Sequence[str]) -> Found:
+def _row_for_each_image(
+    found: Found, table: Table, index: ImageIndex, image_column: int, chosen: Sequence[str]
+) -> Found:
     """Long, wide, or a table of means."""
-    found, images, rater_column = Found({}), index.find_all(table, image_column), table.first_of(RATER)
+    images, rater_column = index.find_all(table, image_column), table.first_of(RATER)
     for column in filter(table.has, PERSON):
         if (people := _pictured(table, column, images)) is not None:
             found.people = found.people or people
@@ -82,32 +107,38 @@ def _row_for_each_image(table: Table, index: ImageIndex, image_column: int, chos
             rater_column = column
         else:
             raise table.header_error(column, "one image is given to several people. Name one person for each image.")
-    raters = rater_numbers(table, rater_column)
-    keys = (raters + 1) * (int(images.max()) + 1) + images
+    raters = raters_in(table, rater_column)
+    keys = (raters.of_row + 1) * (int(images.max()) + 1) + images
     attribute_column, rating_column = name_column(table, keys), table.first_of(VALUE_COLUMNS)
     if attribute_column and (rating_column or attribute_column in ("attribute", "trait", "variable")):
         for attribute, rows in _rows_by_attribute(table, attribute_column).items():
-            found.ratings[attribute] = ratings_in(
-                table.where(rows), rating_column or "rating", images[rows], raters[rows], attribute
-            )
+            found.add(attribute, table, [rating_column or "rating"], images[:, None], raters, rows)
         return found
+
     wanted, all_here = set(map(header_key, chosen)), bool(chosen) and all(map(table.has, chosen))
-    for position, name in enumerate(table.header):
-        key = header_key(name)
-        if position == image_column or key in (*IMAGE, *RATER, *PERSON) or (all_here and key not in wanted):
-            continue
-        if key in wanted or _holds_ratings(table, position):
-            found.ratings[name] = ratings_in(table, name, images, raters)
-        else:
-            found.notes.append(f"Column {quoted(name) if name else position + 1} is not a rating and was left out.")
-    if any(header_key(name) in VALUE_COLUMNS for name in found.ratings):
+    others = [
+        position
+        for position, name in enumerate(table.header)
+        if position != image_column and header_key(name) not in (*IMAGE, *RATER, *PERSON)
+    ]
+    numeric = [position for position in others if _holds_ratings(table, position)]
+    # One column of ratings may hold several judgments, whatever its title.
+    if len(numeric) <= 2 or rating_column:
+        _refuse_codes_of_attributes(table, numeric, keys)
+    if len(numeric) == 1 or rating_column:
         _refuse_pooling(table, keys, {image_column}, has_raters=rater_column is not None)
+    for position in others:
+        name = table.header[position]
+        if header_key(name) in wanted or (position in numeric and not all_here):
+            found.add(name, table, [name], images[:, None], raters)
+        elif not all_here:
+            found.notes.append(f"Column {quoted(name) if name else position + 1} is not a rating and was left out.")
     return found
 
 
 def _holds_ratings(table: Table, column: int) -> bool:
     name = table.header[column]
-    if not name or header_key(name).startswith(("rater ", "participant ")) or A_STATISTIC.search(words_of(name)):
+    if not name or header_key(name).startswith(_ABOUT_RATER) or A_STATISTIC.search(words_of(name)):
         return False
     return table.is_numeric(column) and bool(sensitive_topic(name) or not bookkeeping_in(table, column))
 
@@ -118,17 +149,22 @@ def _refuse_pooling(table: Table, keys: NDArray[np.integer], used: set[int], *, 
     for column, name in enumerate(table.header):
         if column in used or header_key(name) in (*IMAGE, *PERSON) or bookkeeping_by_name(table, column) in harmless:
             continue
-        if not table.is_numeric(column) and texts_per_key(table, column, keys) > 1:
-            raise table.header_error(
-                column,
-                "this differs between ratings of one image, so it may say what was judged. If it does, name it"
-                ' "attribute"; if it names the raters, "rater". Otherwise remove it.',
-            )
+        is_about_rater = header_key(name).startswith(_ABOUT_RATER) and not has_raters
+        if not is_about_rater and not table.is_numeric(column) and texts_per_key(table, column, keys) > 1:
+            raise table.header_error(column, _MAY_BE_ATTRIBUTE)
 
 
-def _refuse_strays(table: Table, columns: list[int] | list[str], values: NDArray[np.float64], attribute: str) -> None:
-    if not sensitive_topic(attribute):  # which is skipped anyway
-        refuse_strays(table, columns, values, f"ratings of {quoted(attribute)}")
+def _refuse_codes_of_attributes(table: Table, columns: Sequence[int], keys: NDArray[np.integer]) -> None:
+    """Numbers that every key has equally often, such as 1, 2 and 3, come from a study's design and are no ratings."""
+    key_of_row = np.unique(keys, return_inverse=True)[1]
+    n_keys = key_of_row.max() + 1
+    for column in columns:
+        levels, level_of_row = table.distinct(column)
+        if 1 < len(levels) <= min(MAX_ATTRIBUTES, 2 * len(table) / n_keys):
+            counts = np.bincount(key_of_row * len(levels) + level_of_row, minlength=n_keys * len(levels))
+            is_balanced = np.ptp(counts.reshape(n_keys, -1), axis=1) == 0
+            if is_balanced.mean() >= _BALANCED_SHARE:
+                raise table.header_error(column, _MAY_BE_ATTRIBUTE)
 
 
 def _pictured(table: Table, column: str, images: NDArray[np.integer]) -> dict[int, str] | None:
@@ -154,23 +190,34 @@ def _pictured(table: Table, column: str, images: NDArray[np.integer]) -> dict[in
     )
 
 
-def _column_for_each_image(table: Table, images: dict[int, int], attribute: str) -> Found:
-    """A row for each rater."""
-    values = np.column_stack([table.numbers(position) for position in images])
+def _column_for_each_image(found: Found, table: Table, images: dict[int, int], attribute: str) -> Found:
+    """A row for each rater. images: that of each column which has one."""
+    _refuse_repeated_images(table, images)
     rater_column = table.first_of((*RATER, *PERSON))
-    raters = rater_numbers(table, rater_column) if rater_column else np.arange(len(table))
-    if not (attribute_column := name_column(table, raters)):
-        _refuse_pooling(table, raters, set(images), has_raters=True)
+    by_row = Raters([f"row {row}" for row in table.rows.tolist()], np.arange(len(table)))
+    raters = raters_in(table, rater_column) if rater_column else by_row
+    if not (attribute_column := name_column(table, raters.of_row)):
+        _refuse_pooling(table, raters.of_row, set(images), has_raters=True)
+        others = [at for at in range(len(table.header)) if at not in images and _holds_ratings(table, at)]
+        _refuse_codes_of_attributes(table, others, raters.of_row)
     groups = _rows_by_attribute(table, attribute_column) if attribute_column else {attribute: np.full(len(table), True)}
-    found = Found({})
     for name, rows in groups.items():
-        _refuse_strays(table.where(rows), list(images), values[rows], name)
-        row, column = np.nonzero(np.isfinite(values) & rows[:, None])
-        found.ratings[name] = SingleRatings(np.array(list(images.values()))[column], raters[row], values[row, column])
+        found.add(name, table, list(images), np.array(list(images.values())), raters, rows)
     known = (*RATER, *PERSON, attribute_column)
-    if others := [name for at, name in enumerate(table.header) if at not in images and header_key(name) not in known]:
-        found.notes.append(f"These columns have no photo in the folder and were left out: {listed(others, 10)}.")
+    if unused := [name for at, name in enumerate(table.header) if at not in images and header_key(name) not in known]:
+        found.notes.append(f"These columns have no photo in the folder and were left out: {listed(unused, 10)}.")
     return found
+
+
+def _refuse_repeated_images(table: Table, images: dict[int, int]) -> None:
+    first_column: dict[int, int] = {}
+    for column, image in images.items():
+        if (earlier := first_column.setdefault(image, column)) != column:
+            raise table.header_error(
+                column,
+                f"columns {earlier + 1} and {column + 1} are for the same image, so they may hold two judgments. Give"
+                ' each judgment its own rows, with a column "attribute" that names it.',
+            )
 
 
 def _images_in_header(table: Table, index: ImageIndex, names: list[str]) -> dict[int, int]:

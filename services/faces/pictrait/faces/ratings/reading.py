@@ -7,16 +7,20 @@ import numpy as np
 
 from pictrait.faces.ratings import layouts, us_adult_faces
 from pictrait.faces.ratings.rated import MAX_ATTRIBUTES, RatedFaces, SingleRatings
-from pictrait.faces.ratings.sensitive import sensitive_topic
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_TABLE_BYTES
+from pictrait.tables.declarations import NOTHING_DECLARED, Declarations
 from pictrait.tables.formats import sheets_in
 from pictrait.tables.reading import read_table
-from pictrait.tables.table import header_key, quoted
+from pictrait.tables.table import Table, header_key, quoted
 
 
 def read_rated_faces(
-    files: Mapping[str, bytes], image_names: list[str], chosen: Sequence[str] = (), max_bytes: int = MAX_TABLE_BYTES
+    files: Mapping[str, bytes],
+    image_names: list[str],
+    chosen: Sequence[str] = (),
+    max_bytes: int = MAX_TABLE_BYTES,
+    declared: Declarations = NOTHING_DECLARED,
 ) -> RatedFaces:
     """files: each table by its name. image_names: paths within the image folder.
 
@@ -27,16 +31,18 @@ def read_rated_faces(
     named: dict[int, str] = {}
     notes: list[str] = []
     for name, data in files.items():
-        found = _find(data, name, image_names, chosen, max_bytes)
+        table = _read(data, name, max_bytes)
+        if all(map(table.has, us_adult_faces.KEYS)):
+            found = us_adult_faces.find_ratings(table, image_names, declared)
+        else:
+            found = layouts.find_ratings(table, image_names, chosen, declared)
         named |= found.people
-        notes += found.notes
+        notes += [*table.notes, *found.notes]
         for judged, singles in found.ratings.items():
-            if topic := sensitive_topic(judged):
-                notes.append(f"{quoted(judged)} was skipped: Pictrait does not learn to judge {topic} from a face.")
-            elif header_key(judged) in map(header_key, ratings):
+            if header_key(judged) in map(header_key, ratings):
                 raise InvalidInputError(f"{name}: {quoted(judged)} is also rated in another table. Keep one of them.")
-            else:
-                ratings[judged] = singles
+            ratings[judged] = singles
+    declared.refuse_other_names(list(ratings))
     if len(ratings) > MAX_ATTRIBUTES:
         raise InvalidInputError(f"{', '.join(files)}: there are {len(ratings):,} attributes. Keep {MAX_ATTRIBUTES}.")
 
@@ -49,16 +55,12 @@ def read_rated_faces(
     return RatedFaces(images, people, list(ratings), by_face, notes).usable(", ".join(files))
 
 
-def _find(data: bytes, name: str, image_names: list[str], chosen: Sequence[str], max_bytes: int) -> layouts.Found:
+def _read(data: bytes, name: str, max_bytes: int) -> Table:
     titles = {sheet.title for sheet in sheets_in(data, name, None, max_bytes)}
     if us_adult_faces.MEANS not in titles:
-        table = read_table(data, name, likely=(*layouts.IMAGE, *layouts.RATER), max_bytes=max_bytes)
-        if not all(map(table.has, us_adult_faces.KEYS)):
-            return layouts.find_ratings(table, image_names, chosen)
-    else:
-        table = read_table(data, name, expect=us_adult_faces.KEYS, sheet=us_adult_faces.MEANS, max_bytes=max_bytes)
-        # The paper takes gender as two classes, which only the final values give.
-        if us_adult_faces.SINGLE_RATINGS in titles and not us_adult_faces.is_demographic(table):
-            sheet = us_adult_faces.SINGLE_RATINGS
-            table = read_table(data, name, expect=us_adult_faces.KEYS, sheet=sheet, max_bytes=max_bytes)
-    return us_adult_faces.find_ratings(table, image_names)
+        return read_table(data, name, likely=(*layouts.IMAGE, *layouts.RATER), max_bytes=max_bytes)
+    table = read_table(data, name, expect=us_adult_faces.KEYS, sheet=us_adult_faces.MEANS, max_bytes=max_bytes)
+    # The paper takes gender as two classes, which only the final values give.
+    if us_adult_faces.SINGLE_RATINGS not in titles or us_adult_faces.is_demographic(table):
+        return table
+    return read_table(data, name, expect=us_adult_faces.KEYS, sheet=us_adult_faces.SINGLE_RATINGS, max_bytes=max_bytes)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.faces.ratings.layouts import Found, rater_numbers, ratings_in
+from pictrait.faces.ratings.layouts import Found, raters_in
+from pictrait.tables.declarations import Declarations
 from pictrait.tables.images import ImageIndex
 from pictrait.tables.table import Table, header_key
 
@@ -21,21 +22,20 @@ def is_demographic(table: Table) -> bool:
     return all(map(table.has, DEMOGRAPHIC))
 
 
-def find_ratings(table: Table, names: list[str]) -> Found:
+def find_ratings(table: Table, names: list[str], declared: Declarations) -> Found:
     index = ImageIndex(names)
     # The photos are given out both by number and under their original names.
     key = max(KEYS, key=lambda key: sum(bool(index.matches(cell)) for cell in table.distinct(key)[0]))
     images = index.find_all(table, key)
     wanted = list(filter(table.has, DEMOGRAPHIC if is_demographic(table) else PSYCHOLOGICAL))
     first = min(map(table.position, wanted), default=0)
-    found = Found({}, notes=[f"Of {table.name}, only the paper's attributes are read; race is never learned."])
+    found = Found(declared, notes=[f"Of {table.name}, only the paper's attributes are read; race is never learned."])
     for attribute in wanted:
         catch, answer, rater = (_in_block(table, name, attribute, first) for name in ("catch", "catchAns", "subID"))
         keep: NDArray[np.bool_] = np.full(len(table), True)
         if catch is not None and answer is not None:
             keep = table.numbers(catch) == table.numbers(answer)
-        raters = rater_numbers(table, rater)
-        found.ratings[attribute] = ratings_in(table.where(keep), attribute, images[keep], raters[keep])
+        found.add(attribute, table, [attribute], images[:, None], raters_in(table, rater), keep)
     return found
 
 

@@ -7,9 +7,9 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from pictrait.runtime.errors import InvalidInputError, TooLargeError
-from pictrait.tables.marks import read_marks
 from pictrait.tables.reading import read_table
 from pictrait.tables.table import Table, quoted
+from pictrait.tables.yes_no import read_marks
 from pictrait.trainer.questionnaires.built_in import AGREEMENT, AGREEMENT_INSTRUCTION
 from pictrait.trainer.questionnaires.instrument import Instrument, Item
 

@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.tables.bookkeeping import bookkeeping_by_name
-from pictrait.tables.marks import read_marks
+from pictrait.tables.long_tables import texts_per_key
 from pictrait.tables.numbers import MISSING
 from pictrait.tables.table import Table, quoted, words_of
-from pictrait.tables.widening import texts_per_key
+from pictrait.tables.yes_no import read_marks
 
 _WORDS = {"like": 1, "dislike": 0, **dict.fromkeys(MISSING, 0)}
 # Where, when or how fast a favorite was chosen.

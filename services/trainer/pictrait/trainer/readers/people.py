@@ -1,8 +1,7 @@
 """The table of people: their trait scores and covariates."""
 
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
@@ -10,54 +9,76 @@ from numpy.typing import NDArray
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_TABLE_BYTES
-from pictrait.tables.bookkeeping import SHORT_SUMMARIES, bookkeeping_in
-from pictrait.tables.numbers import MISSING, readings
-from pictrait.tables.reading import read_table
-from pictrait.tables.strays import refuse_codes, stray_notes
-from pictrait.tables.table import Table, listed, quoted
-from pictrait.tables.widening import VALUE_COLUMNS, name_column, widened
-from pictrait.trainer.readers.persons import persons_in
+from pictrait.tables.declarations import NOTHING_DECLARED, Declarations
+from pictrait.tables.long_tables import VALUE_COLUMNS, name_column, widened
+from pictrait.tables.numbers import MISSING
+from pictrait.tables.scores import read_scores
+from pictrait.tables.summary_rows import is_abbreviated_summary
+from pictrait.tables.table import Table, header_key, listed
+from pictrait.trainer.questionnaires.instrument import Instrument
+from pictrait.trainer.readers.items import items_in_order, score_items, with_answers_as_numbers
+from pictrait.trainer.readers.persons import left_out_ids, persons_in, read_person_table
+from pictrait.trainer.readers.roles import COVARIATE, ITEM, TRAIT, ColumnChoices, guess_roles, is_age_or_gender
 from pictrait.trainer.study_tables import Cell, People, Preferences
 
-# Validation takes fourth powers of scores.
-_LARGEST_SCORE = 1e18
+_NO_CHOICES = ColumnChoices()
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """Positions in the table. notes: on those that the user did not name."""
+
+    traits: list[int]
+    covariates: list[int]
+    items: list[int]
+    notes: list[str]
 
 
 def read_people(
     data: bytes,
     name: str,
-    traits: Sequence[str] = (),
-    covariates: Sequence[str] = (),
+    choices: ColumnChoices = _NO_CHOICES,
     *,
+    instrument: Instrument | None = None,
+    id_column: str = "",
+    declared: Declarations = NOTHING_DECLARED,
     max_bytes: int = MAX_TABLE_BYTES,
 ) -> People:
-    """Read `person` and a column for each trait, or `person,trait,score`.
-
-    Without `traits`, every column of numbers is one, but for the covariates and for bookkeeping such as ids and dates.
-    """
-    table = _wide(read_table(data, name, expect=["person"], max_bytes=max_bytes))
+    """Read `person` and a column for each trait, or `person,trait,score`. `instrument` scores columns of items."""
+    table = read_person_table(data, name, id_column, max_bytes)
+    if id_column:
+        table.position(id_column)  # refuses a misspelled name
+    left_out = left_out_ids(table)
+    table = as_wide(table)
     persons = persons_in(table)
     table.refuse_repeats(persons.of_row, "person", "person")
 
-    person_column = table.position("person")
-    groups = list(dict.fromkeys(map(table.position, covariates)))
-    columns = list(dict.fromkeys(map(table.position, traits)))
-    if person_column in (*groups, *columns):
-        role = "covariate" if person_column in groups else "trait"
-        raise table.header_error("person", f"the ids cannot be a {role}. Leave this column out of the {role}s.")
-    columns, notes = (columns, []) if traits else _likely_traits(table, [person_column, *groups])
-    scores = np.column_stack([_scores(table, column) for column in columns])
-    for column, values in zip(columns, scores.T, strict=True):
-        notes += stray_notes(table, [column], values[:, None], "scores")
-    cells = {table.header[column]: _covariate(table, column) for column in groups}
-    return People(persons.ids, [table.header[column] for column in columns], scores, cells, notes)
+    coded = with_answers_as_numbers(table, instrument) if instrument else table
+    columns = _choose_columns(coded, choices, instrument)
+    traits, notes = score_items(coded, columns.items, instrument, declared) if instrument else ({}, [])
+    scales = set(map(header_key, traits))
+    for column in columns.traits:
+        title = table.header[column]
+        if header_key(title) in scales:
+            raise table.header_error(column, "the questionnaire gives this trait too. Leave it out (--ignore).")
+        traits[title] = _numbers(table, column, declared, notes)
+    covariates = {table.header[column]: _covariate(table, column, declared, notes) for column in columns.covariates}
+    return People(
+        persons.ids,
+        list(traits),
+        np.array(list(traits.values())).reshape(len(traits), len(table)).T,
+        covariates,
+        list(dict.fromkeys([*table.notes, *columns.notes, *notes])),
+        left_out,
+        [table.header[column] for column in (*columns.traits, *columns.covariates, *columns.items)],
+    )
 
 
 def study_people(people: People, preferences: Preferences) -> tuple[People, Preferences]:
     """Without the rows that are nobody, such as footnotes, and by id, so that folds do not follow a table's order."""
     chose = np.bincount(preferences.person, minlength=len(people.ids)) > 0
     empty = ~chose & np.isnan(people.traits).all(axis=1)
-    summary = ~chose & ~empty & [person.casefold().rstrip(".:") in SHORT_SUMMARIES for person in people.ids]
+    summary = ~chose & ~empty & list(map(is_abbreviated_summary, people.ids))
     keep, notes = ~empty & ~summary, list(people.notes)
     for rows, note in (
         (empty, "These rows of people have no score and no preference, and were left out"),
@@ -72,67 +93,90 @@ def study_people(people: People, preferences: Preferences) -> tuple[People, Pref
     place = np.zeros(len(keep), dtype=np.int32)
     place[order] = np.arange(len(order))
     return (
-        People(ids, people.trait_names, people.traits[order], covariates, notes),
+        replace(people, ids=ids, traits=people.traits[order], covariates=covariates, notes=notes),
         replace(preferences, person=place[preferences.person], people_ids=ids),
     )
 
 
-def _wide(table: Table) -> Table:
+def as_wide(table: Table) -> Table:
     score = next(filter(table.is_numeric, filter(table.has, VALUE_COLUMNS)), None)
     if score and (trait := name_column(table, table.distinct("person")[1])):
         return widened(table, "person", trait, score)
     return table
 
 
-def _likely_traits(table: Table, taken: list[int]) -> tuple[list[int], list[str]]:
-    """Their columns, and a note on the others."""
-    kinds: dict[str, list[str]] = {}
-    for column, title in enumerate(table.header):
-        if title and column not in taken:
-            kind = bookkeeping_in(table, column) if table.is_numeric(column) else _too_few_numbers(table, column)
-            kinds.setdefault(kind, []).append(title)
-    traits = kinds.pop("", [])
-    others = "; ".join(f"{listed(titles)} ({kind})" for kind, titles in kinds.items())
-    if not traits:
+def _choose_columns(table: Table, choices: ColumnChoices, instrument: Instrument | None) -> _Columns:
+    traits, covariates, items, ignored = (
+        list(dict.fromkeys(map(table.position, names)))
+        for names in (choices.traits, choices.covariates, choices.items, choices.ignored)
+    )
+    person = table.position("person")
+    if person in (*traits, *covariates, *items):
+        raise table.header_error(person, "the ids cannot be a trait, a covariate or an item. Leave this column out.")
+    for column in set(ignored).intersection([*traits, *covariates, *items]):
+        raise table.header_error(column, "the column is both used and ignored (--ignore). Choose one.")
+    if items and not instrument:
+        raise InvalidInputError("Items (--items) need the questionnaire that scores them (--questionnaire).")
+
+    named = {person, *traits, *covariates, *items, *ignored}
+    others = [column for column, title in enumerate(table.header) if title and column not in named]
+    needs_guesses = not traits or (instrument and not items)
+    guesses = guess_roles(table, others if needs_guesses else [at for at in others if is_age_or_gender(table, at)])
+    likely = {role: [at for at, guess in guesses.items() if guess.role == role] for role in (TRAIT, COVARIATE, ITEM)}
+    covariates += likely[COVARIATE]
+    if instrument and not items:
+        items = items_in_order(table, likely[ITEM], instrument)
+    if traits:
+        return _Columns(traits, covariates, items, [])
+
+    traits = likely[TRAIT]
+    reasons: dict[str, list[str]] = {}
+    for column, guess in guesses.items():
+        if column not in (*traits, *items):
+            reasons.setdefault(guess.reason or f"{guess.role}s", []).append(table.header[column])
+    not_taken = "; ".join(f"{listed(titles)} ({reason})" for reason, titles in reasons.items())
+    if not traits and not instrument:
+        _refuse_without_traits(table, likely[ITEM], covariates, not_taken)
+    taken = listed([*(instrument.scales if instrument else ()), *(table.header[column] for column in traits)])
+    note = (
+        f"Taken as traits: {taken or 'none, so these people cannot build a quiz'}. Not taken: {not_taken or 'none'}. "
+        "To choose others, name them (--traits)."
+    )
+    return _Columns(traits, covariates, items, [note] if not_taken or not taken else [])
+
+
+def _refuse_without_traits(table: Table, items: list[int], covariates: list[int], not_taken: str) -> None:
+    """A table of covariates alone, such as Prolific's, passes."""
+    if items:
+        raise InvalidInputError(
+            f"{table.name}: {listed([table.header[column] for column in items], 10)} look like the items of a "
+            "questionnaire. Name it to have them scored (--questionnaire) or, if they are traits, say so (--traits)."
+        )
+    if not covariates:
         raise InvalidInputError(
             f"{table.name}: no column holds scores. Add a column of numbers for each trait"
-            + (f", or name the traits (--traits). Not taken as traits: {others}." if others else ".")
+            + (f", or name the traits (--traits). Not taken as traits: {not_taken}." if not_taken else ".")
         )
-    note = f"Taken as traits: {listed(traits)}. Not taken: {others}. To choose others, name them (--traits)."
-    return list(map(table.position, traits)), [note] if others else []
 
 
-def _too_few_numbers(table: Table, column: int) -> str:
-    texts, of_row = table.distinct(column)
-    counts = dict(zip(texts, np.bincount(of_row).tolist(), strict=True))
-    if not (numbers := sum(count for text, count in counts.items() if readings(text))):
-        return "no numbers"
-    other = next(text for text in texts if text.lower() not in MISSING and not readings(text))
-    return f"numbers in only {numbers:,} of {len(table):,} cells, beside such cells as {quoted(other)}"
+def _numbers(table: Table, column: int, declared: Declarations, notes: list[str]) -> NDArray[np.float64]:
+    """Adds to `notes`."""
+    title = table.header[column]
+    scores = read_scores(table, [title], title, declared)
+    if np.isnan(scores.values).all():
+        raise table.header_error(column, "nobody has a score. Fill the column, or leave it out (--ignore).")
+    notes += scores.notes
+    return scores.values[:, 0]
 
 
-def _scores(table: Table, column: int) -> NDArray[np.float64]:
-    values = table.numbers(column)
-    if np.isnan(values).all():
-        raise table.header_error(column, "nobody has a score. Fill the column, or leave it out of the traits.")
-    if len(faulty := np.flatnonzero(np.abs(values) > _LARGEST_SCORE)):
-        raise table.error(faulty, column, "the number is too large for a score. Fix the cell, or use other units.")
-    refuse_codes(table, [column], values[:, None], "scores")
-    return values
-
-
-def _covariate(table: Table, column: int) -> list[Cell]:
-    cells: list[Cell]
+def _covariate(table: Table, column: int, declared: Declarations, notes: list[str]) -> list[Cell]:
+    """Adds to `notes`."""
     if table.is_numeric(column):
-        values = table.numbers(column)
-        refuse_codes(table, [column], values[:, None], "values")
-        cells = [None if np.isnan(value) else value for value in values.tolist()]
-    else:
-        # "Female" and "female" are one group. "None" may be a group too, as for a religion.
-        spelling: dict[str, str] = {}
-        missing = MISSING - {"none"}
-        texts = (" ".join(unicodedata.normalize("NFC", text).split()) for text in table.text(column))
-        cells = [None if text.lower() in missing else spelling.setdefault(text.casefold(), text) for text in texts]
-    if all(cell is None for cell in cells):
-        raise table.header_error(column, "nobody has a value. Fill the column, or leave it out of the covariates.")
-    return cells
+        return [None if np.isnan(value) else value for value in _numbers(table, column, declared, notes).tolist()]
+    # "Female" and "female" are one group. "None" may be a group too, as for a religion.
+    spelling: dict[str, str] = {}
+    missing = (MISSING - {"none"}) | {f"{code:g}" for code in declared.codes_for(table.header[column])}
+    texts = [" ".join(unicodedata.normalize("NFC", text).split()) for text in table.text(column)]
+    if all(text.lower() in missing for text in texts):
+        raise table.header_error(column, "nobody has a value. Fill the column, or leave it out (--ignore).")
+    return [None if text.lower() in missing else spelling.setdefault(text.casefold(), text) for text in texts]

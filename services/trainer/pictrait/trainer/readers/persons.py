@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.tables.bookkeeping import refuse_summaries
+from pictrait.tables.reading import read_table
+from pictrait.tables.summary_rows import refuse_summaries
+from pictrait.tables.survey_exports import ID_COLUMNS
 from pictrait.tables.table import Table, quoted
 
 
@@ -19,6 +21,35 @@ class Persons:
     ids: list[str]
     of_row: NDArray[np.int32]
     notes: list[str]
+
+
+def read_person_table(data: bytes, name: str, id_column: str, max_bytes: int) -> Table:
+    """A table whose column of ids answers to "person", whatever its title."""
+    return with_person_column(read_table(data, name, any_of=id_titles(id_column), max_bytes=max_bytes), id_column)
+
+
+def id_titles(id_column: str) -> list[str]:
+    """The first of these that a table has names its people."""
+    return [title for title in (id_column, "person", *ID_COLUMNS) if title]
+
+
+def with_person_column(table: Table, id_column: str) -> Table:
+    title = table.first_of(id_titles(id_column))
+    return replace(table, aliases={"person": title}) if title else table
+
+
+def left_out_ids(table: Table) -> set[str]:
+    """Those who have only rows that are no answers, such as previews."""
+    column = table.position("person")
+    return {table.texts[row[column]] for row in table.left_out}.difference(table.text(column), [""])
+
+
+def without_people(table: Table, ids: Collection[str]) -> Table:
+    cells, of_row = table.distinct("person")
+    if not (theirs := np.array([cell in ids for cell in cells])[of_row]).any():
+        return table
+    note = f"{table.name}: the people who were left out lost their rows here too ({theirs.sum():,} of them)."
+    return replace(table.where(~theirs), notes=[*table.notes, note])
 
 
 def persons_in(table: Table, known: Sequence[str] | None = None) -> Persons:

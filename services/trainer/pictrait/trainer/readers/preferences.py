@@ -1,7 +1,7 @@
 """The table of favorites or ratings, long or wide."""
 
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,22 +11,32 @@ from pictrait.imaging.names import PHOTO_SUFFIXES
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_TABLE_BYTES
 from pictrait.tables.bookkeeping import bookkeeping_in
+from pictrait.tables.declarations import NOTHING_DECLARED, Declarations
 from pictrait.tables.images import ImageIndex
-from pictrait.tables.reading import read_table
-from pictrait.tables.strays import refuse_strays
+from pictrait.tables.scores import Raters, read_scores
 from pictrait.tables.table import Table, listed
 from pictrait.trainer.readers.marks import marks_in, refuse_unnamed_marks
-from pictrait.trainer.readers.persons import Persons, persons_in
+from pictrait.trainer.readers.persons import Persons, persons_in, read_person_table, without_people
 from pictrait.trainer.study_tables import Preferences
 
 Images = NDArray[np.int32]
 
+# What --missing and --range call the ratings, in a wide table too.
+RATING = "rating"
+
 
 def read_favorites(
-    data: bytes, name: str, people_ids: Sequence[str], image_names: Sequence[str], *, max_bytes: int = MAX_TABLE_BYTES
+    data: bytes,
+    name: str,
+    people_ids: Sequence[str],
+    image_names: Sequence[str],
+    *,
+    left_out: Collection[str] = (),
+    id_column: str = "",
+    max_bytes: int = MAX_TABLE_BYTES,
 ) -> Preferences:
     """Read `person,image` with an optional `favorite`, or `person` and a column for each image. 1 marks a favorite."""
-    table = read_table(data, name, expect=["person"], max_bytes=max_bytes)
+    table = without_people(read_person_table(data, name, id_column, max_bytes), left_out)
     persons = persons_in(table, people_ids)
     if not table.has("image"):
         columns, images = _wide(table, persons, image_names)
@@ -47,6 +57,9 @@ def read_ratings(
     people_ids: Sequence[str] | None,
     image_names: Sequence[str],
     *,
+    left_out: Collection[str] = (),
+    id_column: str = "",
+    declared: Declarations = NOTHING_DECLARED,
     max_bytes: int = MAX_TABLE_BYTES,
     allow_other_images: bool = False,
 ) -> Preferences:
@@ -55,22 +68,18 @@ def read_ratings(
     Without `people_ids`, the people are those of the table, in its order. Other images, where allowed, are numbered
     after those of `image_names`.
     """
-    table = read_table(data, name, expect=["person"], max_bytes=max_bytes)
+    table = without_people(read_person_table(data, name, id_column, max_bytes), left_out)
     table, notes = _without_footnotes(table) if people_ids is None else (table, [])
     persons = persons_in(table, people_ids)
     others = _other_images(table, image_names) if allow_other_images else []
     image_names = [*image_names, *others]
     if table.has("image"):
-        columns, images = [table.position("rating")], _long(table, persons, image_names)
+        columns, images = [table.position(RATING)], _long(table, persons, image_names)
     else:
         columns, images = _wide(table, persons, image_names)
-    ratings = np.column_stack([table.numbers(column) for column in columns])
-    row, place = np.nonzero(np.abs(ratings) > np.finfo(np.float32).max)
-    if len(row):
-        raise table.error(row[0], columns[place[0]], "the number is too large for a rating. Fix the cell.")
-    refuse_strays(table, columns, ratings, "ratings")
-    rated = _preferences(table, persons, columns, images, ~np.isnan(ratings), ratings)
-    return replace(rated, notes=notes + rated.notes, other_images=others)
+    ratings = read_scores(table, columns, RATING, declared, Raters(persons.ids, persons.of_row))
+    rated = _preferences(table, persons, columns, images, ~np.isnan(ratings.values), ratings.values)
+    return replace(rated, notes=notes + rated.notes + ratings.notes, other_images=others)
 
 
 def _without_footnotes(table: Table) -> tuple[Table, list[str]]:
@@ -103,7 +112,8 @@ def _preferences(
 def _notes(table: Table, persons: Persons, columns: list[int]) -> list[str]:
     used = {*columns, *(table.position(title) for title in ("person", "image") if table.has(title))}
     others = [title for column, title in enumerate(table.header) if title and column not in used]
-    return persons.notes + ([f"{table.name}: these columns were not used: {listed(others)}."] if others else [])
+    unused = [f"{table.name}: these columns were not used: {listed(others)}."] if others else []
+    return [*table.notes, *persons.notes, *unused]
 
 
 def _long(table: Table, persons: Persons, image_names: Sequence[str]) -> Images:

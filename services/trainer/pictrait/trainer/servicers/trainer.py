@@ -19,6 +19,7 @@ from pictrait.runtime.names import checked_name
 from pictrait.trainer.storage.pictures import BY_CONCEPT, BY_FOLDER
 from pictrait.trainer.tasks.analyzing import ANALYSIS_PART, analyze_part, check_photos
 from pictrait.trainer.tasks.builds.request import check_build
+from pictrait.trainer.tasks.columns import list_columns
 from pictrait.trainer.tasks.deleting import delete_study
 from pictrait.trainer.tasks.importing import check_import, import_study
 from pictrait.trainer.tasks.workbench import Workbench
@@ -46,6 +47,9 @@ class TrainerServicer(TrainerServiceServicer):
     def ImportStudy(self, request: pb.ImportStudyRequest, context: Context) -> Job:
         check_import(self._bench, request)
         return self._import(request, request.request_id)
+
+    def ListColumns(self, request: pb.ListColumnsRequest, context: Context) -> pb.ListColumnsResponse:
+        return list_columns(self._bench, request)
 
     def GetStudy(self, request: pb.GetStudyRequest, context: Context) -> pb.Study:
         return self._bench.studies.summary(request.study)

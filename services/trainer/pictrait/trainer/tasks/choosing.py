@@ -9,7 +9,8 @@ from pictrait.trainer.questionnaires.reading import MAX_BYTES, read_scale, read_
 from pictrait.trainer.tasks.workbench import Workbench
 
 
-def chosen_instrument(bench: Workbench, choice: QuestionnaireChoice) -> Instrument:
+def chosen_instrument(bench: Workbench, choice: QuestionnaireChoice, *, to_ask: bool = True) -> Instrument:
+    """to_ask: whether its wording is needed, or only its key."""
     table = bench.files.read(choice.items, MAX_BYTES) if choice.HasField("items") else None
     if table is not None and not choice.name:
         return read_scale(table, choice.items.name)
@@ -20,7 +21,7 @@ def chosen_instrument(bench: Workbench, choice: QuestionnaireChoice) -> Instrume
         )
     if table is not None:
         return read_wording(table, choice.items.name, built_in.instrument)
-    if built_in.needs_wording:
+    if to_ask and built_in.needs_wording:
         raise InvalidInputError(
             f"The wording of the {built_in.title} is under copyright, so only its key is built in. Give a table with "
             f'a column "text" and its {len(built_in.instrument.items)} items in order.'

@@ -2,28 +2,35 @@
 
 import hashlib
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.api.files.v1.files_pb2 import File
+from pictrait.api.quiz.v1.content_pb2 import Trait
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.runtime import clock
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
 from pictrait.runtime.progress import part_of
+from pictrait.tables.declarations import parse_declarations
+from pictrait.tables.table import header_key, listed, quoted
 from pictrait.trainer.readers.captions import read_captions
 from pictrait.trainer.readers.people import read_people, study_people
-from pictrait.trainer.readers.preferences import read_favorites, read_ratings
+from pictrait.trainer.readers.preferences import RATING, read_favorites, read_ratings
+from pictrait.trainer.readers.roles import ColumnChoices
 from pictrait.trainer.storage.pictures import BY_CONCEPT, StudyImage
 from pictrait.trainer.storage.studies import StoredStudy
-from pictrait.trainer.study_tables import Preferences
+from pictrait.trainer.study_tables import People, Preferences
 from pictrait.trainer.tasks.analyzing import analyze, check_photos
 from pictrait.trainer.tasks.attempts import is_simulated
+from pictrait.trainer.tasks.choosing import chosen_instrument
 from pictrait.trainer.tasks.workbench import Workbench
 
 _NAMED_AT_MOST = 10
+_MAX_WORDS_CHARACTERS = 1000
 
 
 def check_import(bench: Workbench, request: pb.ImportStudyRequest) -> None:
@@ -33,6 +40,7 @@ def check_import(bench: Workbench, request: pb.ImportStudyRequest) -> None:
         raise InvalidInputError("A study needs a table of people.")
     if request.WhichOneof("preferences") is None:
         raise InvalidInputError("A study needs a table of favorites or one of ratings.")
+    parse_declarations(request.missing, request.ranges)
     if not request.replace:
         bench.studies.check_vacant(request.study, _fingerprint(request), keeps_pictures=not request.images)
 
@@ -42,19 +50,16 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     job.progress(0, "Reading tables")
     photos = _photos(bench, request)
     kind = "ratings" if request.HasField("ratings") else "favorites"
-    table, read = (request.ratings, read_ratings) if kind == "ratings" else (request.favorites, read_favorites)
+    table = request.ratings if kind == "ratings" else request.favorites
     limit, names = bench.settings.max_table_bytes, [photo.name for photo in photos]
-    people = read_people(
-        bench.table(request.people), request.people.name, request.traits, request.covariates, max_bytes=limit
-    )
-    preferences = read(bench.table(table), table.name, people.ids, names, max_bytes=limit)
-    people, preferences = study_people(people, preferences)
+    people, preferences = _read_tables(bench, request, table, names)
+    traits = _trait_summaries(people, request.trait_words)
     notes, captions = [*people.notes, *preferences.notes], {}
     if request.HasField("captions"):
         captions = read_captions(bench.table(request.captions), request.captions.name, names, max_bytes=limit)
 
     model, unreadable = analyze(bench, photos, job, part_of(job.progress, 0.02, 0.98))
-    if bench.studies.holds(request.study, _fingerprint(request), model.version):
+    if not request.replace and bench.studies.holds(request.study, _fingerprint(request), model.version):
         return {"study": request.study}
     used = {photos[index].sha256 for index in np.flatnonzero(np.bincount(preferences.image)).tolist()}
     if needed := [error for sha256, error in unreadable.items() if sha256 in used]:
@@ -77,7 +82,7 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
         grouping=BY_CONCEPT,
         preferences=len(preferences.person),
         preference_kind=kind,
-        traits=map(_trait_summary, people.trait_names, people.traits.T),
+        traits=traits,
         simulated=any(map(is_simulated, people.ids)),
         model_version=model.version,
         notes=notes + _photo_notes(request, images, list(unreadable.values())),
@@ -93,6 +98,36 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     save(study, _fingerprint(request), sorted({file.sha256 for file in files}), request.replace)
     bench.release(replaced)
     return {"study": request.study}
+
+
+def _read_tables(
+    bench: Workbench, request: pb.ImportStudyRequest, table: File, image_names: Sequence[str]
+) -> tuple[People, Preferences]:
+    """table: that of the favorites or ratings."""
+    declared, limit = parse_declarations(request.missing, request.ranges), bench.settings.max_table_bytes
+    has_items = request.HasField("questionnaire")
+    people = read_people(
+        bench.table(request.people),
+        request.people.name,
+        ColumnChoices(request.traits, request.covariates, request.items, request.ignored),
+        instrument=chosen_instrument(bench, request.questionnaire, to_ask=False) if has_items else None,
+        id_column=request.id_column,
+        declared=declared,
+        max_bytes=limit,
+    )
+    is_rated = request.HasField("ratings")
+    declared.refuse_other_names([*people.columns, RATING] if is_rated else people.columns)
+    read = partial(read_ratings, declared=declared) if is_rated else partial(read_favorites)
+    preferences = read(
+        bench.table(table),
+        table.name,
+        people.ids,
+        image_names,
+        left_out=people.left_out,
+        id_column=request.id_column,
+        max_bytes=limit,
+    )
+    return study_people(people, preferences)
 
 
 def _photos(bench: Workbench, request: pb.ImportStudyRequest) -> Sequence[File]:
@@ -122,9 +157,34 @@ def _merged(preferences: Preferences, positions: NDArray[np.int64]) -> Preferenc
     return Preferences(person.astype(np.int32), image.astype(np.int32), rating, preferences.people_ids)
 
 
-def _trait_summary(name: str, scores: NDArray[np.float64]) -> pb.TraitSummary:
-    known = scores[~np.isnan(scores)]
-    return pb.TraitSummary(name=name, people=len(known), mean=known.mean(), sd=known.std(ddof=len(known) > 1))
+def _trait_summaries(people: People, words: Sequence[Trait]) -> list[pb.TraitSummary]:
+    summaries = {}
+    for name, scores in zip(people.trait_names, people.traits.T, strict=True):
+        if not len(known := scores[~np.isnan(scores)]):
+            raise InvalidInputError(f"Nobody has a score for {quoted(name)}. Fill in its cells, or leave it out.")
+        summaries[header_key(name)] = pb.TraitSummary(
+            name=name,
+            people=len(known),
+            mean=known.mean(),
+            sd=known.std(ddof=len(known) > 1),
+            least=known.min(),
+            greatest=known.max(),
+        )
+    for trait in words:
+        if (summary := summaries.get(header_key(trait.name))) is None:
+            raise InvalidInputError(
+                f"{quoted(trait.name)} has a description or poles, but is no trait. Use {listed(people.trait_names)}."
+            )
+        if bool(trait.low_pole) != bool(trait.high_pole):
+            raise InvalidInputError(f"{quoted(trait.name)} has words for one pole only. Give both, or neither.")
+        if max(map(len, (trait.description, trait.low_pole, trait.high_pole))) > _MAX_WORDS_CHARACTERS:
+            raise InvalidInputError(
+                f"Shorten the words for {quoted(trait.name)} to {_MAX_WORDS_CHARACTERS:,} characters."
+            )
+        summary.MergeFrom(
+            pb.TraitSummary(description=trait.description, low_pole=trait.low_pole, high_pole=trait.high_pole)
+        )
+    return list(summaries.values())
 
 
 def _photo_notes(request: pb.ImportStudyRequest, images: dict[str, StudyImage], errors: list[str]) -> list[str]:

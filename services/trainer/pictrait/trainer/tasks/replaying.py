@@ -5,8 +5,9 @@ import numpy as np
 from pictrait.api.quiz.v1.content_pb2 import Form, QuizContent
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError, PreconditionError
+from pictrait.tables.declarations import parse_declarations
 from pictrait.tables.table import listed, quoted
-from pictrait.trainer.readers.preferences import read_ratings
+from pictrait.trainer.readers.preferences import RATING, read_ratings
 from pictrait.trainer.study_tables import Preferences
 from pictrait.trainer.tasks.attempts import get_version
 from pictrait.trainer.tasks.workbench import Workbench
@@ -23,7 +24,18 @@ def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQui
     # Knowing the study's other pictures keeps their ratings from being matched loosely to the quiz's.
     names += sorted({image.name for image in bench.pictures.all(content.report.study)}.difference(names))
     table, limit = bench.table(request.ratings), bench.settings.max_table_bytes
-    rated = read_ratings(table, request.ratings.name, None, names, max_bytes=limit, allow_other_images=True)
+    declared = parse_declarations(request.missing, request.ranges)
+    declared.refuse_other_names([RATING])
+    rated = read_ratings(
+        table,
+        request.ratings.name,
+        None,
+        names,
+        id_column=request.id_column,
+        declared=declared,
+        max_bytes=limit,
+        allow_other_images=True,
+    )
     assert rated.rating is not None
     notes = rated.notes + _picture_notes(request.ratings.name, rated, names, in_quiz)
     scores, counts = replay_form(form, questions, rated.person, rated.image, rated.rating, len(rated.people_ids))

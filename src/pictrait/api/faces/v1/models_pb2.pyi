@@ -158,6 +158,8 @@ class RatedPhotos(_message.Message):
     RATINGS_FIELD_NUMBER: _builtins.int
     ATTRIBUTES_FIELD_NUMBER: _builtins.int
     CROPPED_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    RANGES_FIELD_NUMBER: _builtins.int
     cropped: _builtins.bool
     """The pictures are already cropped to one face each."""
     @_builtins.property
@@ -174,6 +176,16 @@ class RatedPhotos(_message.Message):
         for each image and does not say what was judged.
         """
 
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Codes for a missing answer: "997,999" for every column, or "age=99" for one."""
+
+    @_builtins.property
+    def ranges(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The range of real values, which admits those that are cut off from the rest: "1:7" for every column, or
+        "age=18:99" for one, in which any other value is then refused.
+        """
+
     def __init__(
         self,
         *,
@@ -181,10 +193,12 @@ class RatedPhotos(_message.Message):
         ratings: _abc.Iterable[_files_pb2.File] | None = ...,
         attributes: _abc.Iterable[_builtins.str] | None = ...,
         cropped: _builtins.bool = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        ranges: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "cropped", b"cropped", "images", b"images", "ratings", b"ratings"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes", "cropped", b"cropped", "images", b"images", "missing", b"missing", "ranges", b"ranges", "ratings", b"ratings"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

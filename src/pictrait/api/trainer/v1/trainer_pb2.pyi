@@ -208,11 +208,23 @@ class TraitSummary(_message.Message):
     PEOPLE_FIELD_NUMBER: _builtins.int
     MEAN_FIELD_NUMBER: _builtins.int
     SD_FIELD_NUMBER: _builtins.int
+    LEAST_FIELD_NUMBER: _builtins.int
+    GREATEST_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    LOW_POLE_FIELD_NUMBER: _builtins.int
+    HIGH_POLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     people: _builtins.int
     """The people who have a value."""
     mean: _builtins.float
     sd: _builtins.float
+    least: _builtins.float
+    """Unset in a study that release 0.1.0 imported."""
+    greatest: _builtins.float
+    description: _builtins.str
+    """What respondents read about the trait, as the import gave it."""
+    low_pole: _builtins.str
+    high_pole: _builtins.str
     def __init__(
         self,
         *,
@@ -220,12 +232,24 @@ class TraitSummary(_message.Message):
         people: _builtins.int = ...,
         mean: _builtins.float = ...,
         sd: _builtins.float = ...,
+        least: _builtins.float | None = ...,
+        greatest: _builtins.float | None = ...,
+        description: _builtins.str = ...,
+        low_pole: _builtins.str = ...,
+        high_pole: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_greatest", b"_greatest", "_least", b"_least", "greatest", b"greatest", "least", b"least"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["mean", b"mean", "name", b"name", "people", b"people", "sd", b"sd"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_greatest", b"_greatest", "_least", b"_least", "description", b"description", "greatest", b"greatest", "high_pole", b"high_pole", "least", b"least", "low_pole", b"low_pole", "mean", b"mean", "name", b"name", "people", b"people", "sd", b"sd"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__greatest: _TypeAlias = _typing.Literal["greatest"]  # noqa: Y015
+    _WhichOneofArgType__greatest: _TypeAlias = _typing.Literal["_greatest", b"_greatest"]  # noqa: Y015
+    _WhichOneofReturnType__least: _TypeAlias = _typing.Literal["least"]  # noqa: Y015
+    _WhichOneofArgType__least: _TypeAlias = _typing.Literal["_least", b"_least"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__greatest) -> _WhichOneofReturnType__greatest | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__least) -> _WhichOneofReturnType__least | None: ...
 
 Global___TraitSummary: _TypeAlias = TraitSummary  # noqa: Y015
 
@@ -243,6 +267,13 @@ class ImportStudyRequest(_message.Message):
     REPLACE_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     COVARIATES_FIELD_NUMBER: _builtins.int
+    IGNORED_FIELD_NUMBER: _builtins.int
+    ID_COLUMN_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    RANGES_FIELD_NUMBER: _builtins.int
+    QUESTIONNAIRE_FIELD_NUMBER: _builtins.int
+    ITEMS_FIELD_NUMBER: _builtins.int
+    TRAIT_WORDS_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     """Up to 64 letters, digits, dots, hyphens and underscores."""
     replace: _builtins.bool
@@ -250,6 +281,10 @@ class ImportStudyRequest(_message.Message):
     picture keeps its exclusion, credit and alt text.
     """
     request_id: _builtins.str
+    id_column: _builtins.str
+    """The column of people's ids. If unset `person`, Prolific's `Participant id` or Qualtrics' `ResponseId`. The table of
+    preferences may use any of those instead.
+    """
     @_builtins.property
     def images(self) -> _containers.RepeatedCompositeFieldContainer[_files_pb2.File]:
         """If unset, the study must exist, and keeps its pictures."""
@@ -268,7 +303,7 @@ class ImportStudyRequest(_message.Message):
 
     @_builtins.property
     def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The columns of `people` to use. If unset, every numeric one but ids, dates and the like."""
+        """The columns of `people` to use. If unset, every numeric one but age, gender, items, ids, dates and the like."""
 
     @_builtins.property
     def captions(self) -> _files_pb2.File:
@@ -277,8 +312,34 @@ class ImportStudyRequest(_message.Message):
     @_builtins.property
     def covariates(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Columns of `people`, of numbers or text, by which reports compare groups: age, gender, country. They are not traits
-        unless `traits` names them too.
+        unless `traits` names them too. Age and gender are covariates unless another field names them.
         """
+
+    @_builtins.property
+    def ignored(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Columns of `people` to leave out."""
+
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Codes for a missing answer: "997,999" for every column, or "mood=99" for one."""
+
+    @_builtins.property
+    def ranges(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The range of real values, which admits those that are cut off from the rest: "1:7" for every column, or
+        "age=18:99" for one, in which any other value is then refused.
+        """
+
+    @_builtins.property
+    def questionnaire(self) -> _calibration_pb2.QuestionnaireChoice:
+        """Scores the columns of its items, and makes each scale a trait. A built-in one needs no wording."""
+
+    @_builtins.property
+    def items(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The columns of its items, in its order, none yet reversed. If unset, they are found by the numbers in their names."""
+
+    @_builtins.property
+    def trait_words(self) -> _containers.RepeatedCompositeFieldContainer[_content_pb2.Trait]:
+        """What respondents read about these traits, in every quiz that is built from the study."""
 
     def __init__(
         self,
@@ -293,16 +354,129 @@ class ImportStudyRequest(_message.Message):
         replace: _builtins.bool = ...,
         request_id: _builtins.str = ...,
         covariates: _abc.Iterable[_builtins.str] | None = ...,
+        ignored: _abc.Iterable[_builtins.str] | None = ...,
+        id_column: _builtins.str = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        ranges: _abc.Iterable[_builtins.str] | None = ...,
+        questionnaire: _calibration_pb2.QuestionnaireChoice | None = ...,
+        items: _abc.Iterable[_builtins.str] | None = ...,
+        trait_words: _abc.Iterable[_content_pb2.Trait] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "favorites", b"favorites", "people", b"people", "preferences", b"preferences", "ratings", b"ratings"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "favorites", b"favorites", "people", b"people", "preferences", b"preferences", "questionnaire", b"questionnaire", "ratings", b"ratings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "covariates", b"covariates", "favorites", b"favorites", "images", b"images", "people", b"people", "preferences", b"preferences", "ratings", b"ratings", "replace", b"replace", "request_id", b"request_id", "study", b"study", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions", "covariates", b"covariates", "favorites", b"favorites", "id_column", b"id_column", "ignored", b"ignored", "images", b"images", "items", b"items", "missing", b"missing", "people", b"people", "preferences", b"preferences", "questionnaire", b"questionnaire", "ranges", b"ranges", "ratings", b"ratings", "replace", b"replace", "request_id", b"request_id", "study", b"study", "trait_words", b"trait_words", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType_preferences: _TypeAlias = _typing.Literal["favorites", "ratings"]  # noqa: Y015
     _WhichOneofArgType_preferences: _TypeAlias = _typing.Literal["preferences", b"preferences"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_preferences) -> _WhichOneofReturnType_preferences | None: ...
 
 Global___ImportStudyRequest: _TypeAlias = ImportStudyRequest  # noqa: Y015
+
+@_typing.final
+class ListColumnsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    ID_COLUMN_FIELD_NUMBER: _builtins.int
+    id_column: _builtins.str
+    """As in ImportStudyRequest. Where no column of ids is found, none has the role "id"."""
+    @_builtins.property
+    def people(self) -> _files_pb2.File: ...
+    def __init__(
+        self,
+        *,
+        people: _files_pb2.File | None = ...,
+        id_column: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["people", b"people"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id_column", b"id_column", "people", b"people"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListColumnsRequest: _TypeAlias = ListColumnsRequest  # noqa: Y015
+
+@_typing.final
+class ListColumnsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    NOTES_FIELD_NUMBER: _builtins.int
+    rows: _builtins.int
+    @_builtins.property
+    def columns(self) -> _containers.RepeatedCompositeFieldContainer[Global___Column]:
+        """In the table's order. A long table has one for each thing that it measures."""
+
+    @_builtins.property
+    def notes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """On how the file was read and which rows were left out, in plain words."""
+
+    def __init__(
+        self,
+        *,
+        columns: _abc.Iterable[Global___Column] | None = ...,
+        rows: _builtins.int = ...,
+        notes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["columns", b"columns", "notes", b"notes", "rows", b"rows"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ListColumnsResponse: _TypeAlias = ListColumnsResponse  # noqa: Y015
+
+@_typing.final
+class Column(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    ROLE_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
+    FILLED_FIELD_NUMBER: _builtins.int
+    EXAMPLES_FIELD_NUMBER: _builtins.int
+    LEAST_FIELD_NUMBER: _builtins.int
+    GREATEST_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    role: _builtins.str
+    """"id", "trait", "covariate", "item" or "ignored"."""
+    reason: _builtins.str
+    """Why it is ignored, such as "dates or times"."""
+    filled: _builtins.int
+    """The rows that have a value."""
+    least: _builtins.float
+    """Of a column of numbers, any codes for a missing answer included."""
+    greatest: _builtins.float
+    @_builtins.property
+    def examples(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its first few different values."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        role: _builtins.str = ...,
+        reason: _builtins.str = ...,
+        filled: _builtins.int = ...,
+        examples: _abc.Iterable[_builtins.str] | None = ...,
+        least: _builtins.float | None = ...,
+        greatest: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_greatest", b"_greatest", "_least", b"_least", "greatest", b"greatest", "least", b"least"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_greatest", b"_greatest", "_least", b"_least", "examples", b"examples", "filled", b"filled", "greatest", b"greatest", "least", b"least", "name", b"name", "reason", b"reason", "role", b"role"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__greatest: _TypeAlias = _typing.Literal["greatest"]  # noqa: Y015
+    _WhichOneofArgType__greatest: _TypeAlias = _typing.Literal["_greatest", b"_greatest"]  # noqa: Y015
+    _WhichOneofReturnType__least: _TypeAlias = _typing.Literal["least"]  # noqa: Y015
+    _WhichOneofArgType__least: _TypeAlias = _typing.Literal["_least", b"_least"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__greatest) -> _WhichOneofReturnType__greatest | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__least) -> _WhichOneofReturnType__least | None: ...
+
+Global___Column: _TypeAlias = Column  # noqa: Y015
 
 @_typing.final
 class GetStudyRequest(_message.Message):
@@ -452,7 +626,9 @@ class BuildQuizRequest(_message.Message):
 
     @_builtins.property
     def trait_words(self) -> _containers.RepeatedCompositeFieldContainer[_content_pb2.Trait]:
-        """What respondents read about these traits. The others keep the words of the quiz's newest version."""
+        """What respondents read about these traits. The others keep the words of the import, or else those of the quiz's
+        newest version.
+        """
 
     def __init__(
         self,
@@ -628,16 +804,29 @@ class ReplayQuizRequest(_message.Message):
     RATINGS_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     FORM_FIELD_NUMBER: _builtins.int
+    ID_COLUMN_FIELD_NUMBER: _builtins.int
+    MISSING_FIELD_NUMBER: _builtins.int
+    RANGES_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     """The newest if unset."""
     form: _builtins.str
     """The first if unset."""
+    id_column: _builtins.str
+    """The column of people's ids, as in ImportStudyRequest."""
     @_builtins.property
     def ratings(self) -> _files_pb2.File:
         """A table with `person`, `image` and `rating`. Ratings of pictures that are not in the quiz are passed over,
         but names that its study lacks too are refused if one of the quiz's pictures has no rating.
         """
+
+    @_builtins.property
+    def missing(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Codes for a missing rating, such as "97,99"."""
+
+    @_builtins.property
+    def ranges(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The range of real ratings, such as "0:100"."""
 
     def __init__(
         self,
@@ -646,10 +835,13 @@ class ReplayQuizRequest(_message.Message):
         ratings: _files_pb2.File | None = ...,
         version: _builtins.int = ...,
         form: _builtins.str = ...,
+        id_column: _builtins.str = ...,
+        missing: _abc.Iterable[_builtins.str] | None = ...,
+        ranges: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["ratings", b"ratings"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "quiz", b"quiz", "ratings", b"ratings", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "id_column", b"id_column", "missing", b"missing", "quiz", b"quiz", "ranges", b"ranges", "ratings", b"ratings", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -35,6 +35,11 @@ class TrainerServiceStub:
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ImportStudyRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
                 _registered_method=True)
+        self.ListColumns = channel.unary_unary(
+                '/pictrait.api.trainer.v1.TrainerService/ListColumns',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsResponse.FromString,
+                _registered_method=True)
         self.GetStudy = channel.unary_unary(
                 '/pictrait.api.trainer.v1.TrainerService/GetStudy',
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.GetStudyRequest.SerializeToString,
@@ -93,6 +98,13 @@ class TrainerServiceServicer:
 
     def ImportStudy(self, request, context):
         """Checks the tables, analyzes the photos and stores the study, whole or not at all. The job's result has `study`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListColumns(self, request, context):
+        """Lists the columns of a table of people, with the role that ImportStudy would give each. It stores nothing.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -168,6 +180,11 @@ def add_TrainerServiceServicer_to_server(servicer, server):
                     servicer.ImportStudy,
                     request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ImportStudyRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.SerializeToString,
+            ),
+            'ListColumns': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListColumns,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsResponse.SerializeToString,
             ),
             'GetStudy': grpc.unary_unary_rpc_method_handler(
                     servicer.GetStudy,
@@ -288,6 +305,33 @@ class TrainerService:
             '/pictrait.api.trainer.v1.TrainerService/ImportStudy',
             pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ImportStudyRequest.SerializeToString,
             pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListColumns(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.TrainerService/ListColumns',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsRequest.SerializeToString,
+            pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.ListColumnsResponse.FromString,
             options,
             channel_credentials,
             insecure,

@@ -43,6 +43,8 @@ class TrainerServiceStub:
     """Changes how a study's pictures are grouped into questions."""
     ImportStudy: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.ImportStudyRequest, _jobs_pb2.Job]
     """Checks the tables, analyzes the photos and stores the study, whole or not at all. The job's result has `study`."""
+    ListColumns: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.ListColumnsRequest, _trainer_pb2.ListColumnsResponse]
+    """Lists the columns of a table of people, with the role that ImportStudy would give each. It stores nothing."""
     GetStudy: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.GetStudyRequest, _trainer_pb2.Study]
     """Returns a study's summary."""
     ListStudies: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.ListStudiesRequest, _trainer_pb2.ListStudiesResponse]
@@ -78,6 +80,8 @@ class TrainerServiceAsyncStub(TrainerServiceStub):
     """Changes how a study's pictures are grouped into questions."""
     ImportStudy: _aio.UnaryUnaryMultiCallable[_trainer_pb2.ImportStudyRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Checks the tables, analyzes the photos and stores the study, whole or not at all. The job's result has `study`."""
+    ListColumns: _aio.UnaryUnaryMultiCallable[_trainer_pb2.ListColumnsRequest, _trainer_pb2.ListColumnsResponse]  # type: ignore[assignment]
+    """Lists the columns of a table of people, with the role that ImportStudy would give each. It stores nothing."""
     GetStudy: _aio.UnaryUnaryMultiCallable[_trainer_pb2.GetStudyRequest, _trainer_pb2.Study]  # type: ignore[assignment]
     """Returns a study's summary."""
     ListStudies: _aio.UnaryUnaryMultiCallable[_trainer_pb2.ListStudiesRequest, _trainer_pb2.ListStudiesResponse]  # type: ignore[assignment]
@@ -128,6 +132,14 @@ class TrainerServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
         """Checks the tables, analyzes the photos and stores the study, whole or not at all. The job's result has `study`."""
+
+    @_abc_1.abstractmethod
+    def ListColumns(
+        self,
+        request: _trainer_pb2.ListColumnsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_trainer_pb2.ListColumnsResponse, _abc.Awaitable[_trainer_pb2.ListColumnsResponse]]:
+        """Lists the columns of a table of people, with the role that ImportStudy would give each. It stores nothing."""
 
     @_abc_1.abstractmethod
     def GetStudy(

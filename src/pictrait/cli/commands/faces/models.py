@@ -19,6 +19,7 @@ from pictrait.cli.deployment import calling, connected
 from pictrait.cli.following import every, run_job
 from pictrait.cli.options import ImageFolder, Json, Server, number, text
 from pictrait.cli.output import local_time, print_json, say, show_list, show_result, show_table, warn
+from pictrait.cli.table_options import Missing, Ranges
 from pictrait.runtime.errors import NotFoundError
 from pictrait.runtime.names import checked_name
 
@@ -32,6 +33,8 @@ def train(
     ratings: Ratings,
     attributes: Attributes = None,
     cropped: Cropped = False,
+    missing: Missing = None,
+    ranges: Ranges = None,
     terms: Annotated[str, text("TEXT", "The data's credit and license, to go with every prediction.")] = "",
     steps: Annotated[
         int | None,
@@ -45,7 +48,7 @@ def train(
     with connected(server, "faces") as connection:
         stub, photos = (
             connection.stub(FaceModelsServiceStub),
-            send_rated_photos(connection, images, ratings, attributes, cropped),
+            send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges),
         )
         request = pb.TrainFaceModelRequest(model=name, photos=photos, terms=terms, steps=steps or 0)
         version = int(run_job(connection, stub.TrainFaceModel, request)["version"])

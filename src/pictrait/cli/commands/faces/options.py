@@ -21,13 +21,21 @@ Attributes = Annotated[
 
 
 def send_rated_photos(
-    connection: Connection, images: Path, ratings: list[Path], attributes: list[str] | None, cropped: bool
+    connection: Connection,
+    images: Path,
+    ratings: list[Path],
+    attributes: list[str] | None,
+    cropped: bool,
+    missing: list[str] | None,
+    ranges: list[str] | None,
 ) -> pb.RatedPhotos:
     return pb.RatedPhotos(
         images=send_photos(connection, images),
         ratings=filter(None, [send_file(connection, table) for table in ratings]),
         attributes=names_in(*attributes or ()),
         cropped=cropped,
+        missing=missing,
+        ranges=ranges,
     )
 
 

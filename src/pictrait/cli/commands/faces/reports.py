@@ -21,6 +21,7 @@ from pictrait.cli.following import every, run_job
 from pictrait.cli.options import ImageFolder, Json, OutFolder, Server, number
 from pictrait.cli.output import local_time, print_json, say, show_list, show_table, warn
 from pictrait.cli.saving import download
+from pictrait.cli.table_options import Missing, Ranges
 from pictrait.runtime.channels import Connection
 
 app = typer.Typer()
@@ -35,6 +36,8 @@ def evaluate(
     ratings: Ratings,
     attributes: Attributes = None,
     cropped: Cropped = False,
+    missing: Missing = None,
+    ranges: Ranges = None,
     version: ModelVersion = None,
     as_json: Json = False,
     server: Server = None,
@@ -43,7 +46,7 @@ def evaluate(
     with connected(server, "faces") as connection:
         stub = connection.stub(FaceModelsServiceStub)
         stub.GetFaceModel(pb.GetFaceModelRequest(model=name))  # A wrong name need not wait for the upload.
-        photos = send_rated_photos(connection, images, ratings, attributes, cropped)
+        photos = send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges)
         request = pb.EvaluateFaceModelRequest(model=name, version=version or 0, photos=photos)
         _show_report(connection, run_job(connection, stub.EvaluateFaceModel, request)["report"], Path(), as_json)
 
@@ -55,6 +58,8 @@ def paper(
     out: OutFolder,
     attributes: Attributes = None,
     cropped: Cropped = False,
+    missing: Missing = None,
+    ranges: Ranges = None,
     epochs: Annotated[int | None, number("Training epochs of each network. By default 40.", most=1000)] = None,
     as_json: Json = False,
     server: Server = None,
@@ -66,7 +71,8 @@ def paper(
     out.mkdir(parents=True, exist_ok=True)
     with connected(server, "faces") as connection:
         request = pb.RunFacePaperRequest(
-            photos=send_rated_photos(connection, images, ratings, attributes, cropped), epochs=epochs or 0
+            photos=send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges),
+            epochs=epochs or 0,
         )
         result = run_job(connection, connection.stub(FaceModelsServiceStub).RunFacePaper, request)
         _show_report(connection, result["report"], out, as_json)

@@ -1,12 +1,10 @@
 """Building a version, and reading how well it does."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pictrait.api.quiz.v1.content_pb2 import Trait
 from pictrait.api.quiz.v1.quizzes_pb2 import GetVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1.reports_pb2 import GetReportDataRequest, GetReportPageRequest
@@ -35,9 +33,9 @@ from pictrait.cli.output import print_bytes, print_json, remark, show_table, war
 from pictrait.cli.quiz_build import build_version
 from pictrait.cli.saving import save
 from pictrait.cli.sending import send_file
+from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
 from pictrait.cli.version_summary import show_version, version_record
 from pictrait.runtime.channels import LONG_CALL_SECONDS
-from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
 
 app = typer.Typer()
@@ -74,12 +72,8 @@ def build(
         ),
     ] = None,
     norms_by: Annotated[str, text("COVARIATE", "Give its groups percentiles of their own, or say none.")] = "",
-    describe: Annotated[
-        list[str] | None, text("TRAIT=TEXT", "What respondents read about a trait. Can be repeated.")
-    ] = None,
-    poles: Annotated[
-        list[str] | None, text("TRAIT=LOW,HIGH", "A word for each end of a trait's scale. Can be repeated.")
-    ] = None,
+    describe: Describe = None,
+    poles: Poles = None,
     keep_careless: KeepCareless = False,
     title: Title = "",
     consent: Consent = "",
@@ -101,7 +95,7 @@ def build(
         exclude_concepts=exclude_concept,
         pins=[Pin(pictures=names_in(one)) if "," in one else Pin(question=one) for one in pin or ()],
         norms_by=norms_by,
-        trait_words=_trait_words(describe or [], poles or []),
+        trait_words=trait_words(describe or [], poles or []),
         keep_careless=keep_careless,
         title=title,
         consent=consent,
@@ -143,12 +137,23 @@ def replay(
     ratings: Annotated[Path, file_to_read("A table with `person`, `image` and `rating`.")],
     version: VersionNumber = None,
     form: Annotated[str, text("A|B", "The form to score them on. By default A.")] = "",
+    id_column: IdColumn = "",
+    missing: Missing = None,
+    ranges: Ranges = None,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
     """Score new people from their ratings of the quiz's pictures. Unvalidated traits are included."""
     with connected(server, "trainer", "quiz") as trainer:
-        request = ReplayQuizRequest(quiz=quiz, ratings=send_file(trainer, ratings), version=version or 0, form=form)
+        request = ReplayQuizRequest(
+            quiz=quiz,
+            ratings=send_file(trainer, ratings),
+            version=version or 0,
+            form=form,
+            id_column=id_column,
+            missing=missing,
+            ranges=ranges,
+        )
         replayed = trainer.stub(TrainerServiceStub).ReplayQuiz(request, timeout=LONG_CALL_SECONDS)
     if replayed.evidence == "simulated":
         warn("The quiz was built on simulated people, so its scores mean nothing about real ones.")
@@ -173,22 +178,3 @@ def show(quiz: QuizName, version: VersionNumber = None, as_json: Json = False, s
     with calling(server, QuizzesServiceStub, "quiz") as quizzes:
         found = quizzes.GetVersion(GetVersionRequest(quiz=quiz, number=version or 0))
     print_json(version_record(found)) if as_json else show_version(found)
-
-
-def _trait_words(descriptions: Sequence[str], poles: Sequence[str]) -> list[Trait]:
-    """From options of the forms TRAIT=TEXT and TRAIT=LOW,HIGH."""
-    traits: dict[str, Trait] = {}
-
-    def split(option: str) -> tuple[Trait, str]:
-        name, equals, words = map(str.strip, option.partition("="))
-        if not (equals and words):
-            raise InvalidInputError(f'"{option}" needs a trait\'s name, "=" and the words.')
-        return traits.setdefault(name, Trait(name=name)), words
-
-    for trait, words in map(split, descriptions):
-        trait.description = words
-    for trait, words in map(split, poles):
-        if len(ends := names_in(words)) != 2:
-            raise InvalidInputError(f'The poles of {trait.name} must be two, with a comma between, not "{words}".')
-        trait.low_pole, trait.high_pole = ends
-    return list(traits.values())

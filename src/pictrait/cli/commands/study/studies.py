@@ -7,7 +7,7 @@ import typer
 
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
-from pictrait.cli.deployment import calling, reach
+from pictrait.cli.deployment import calling, connected, reach
 from pictrait.cli.following import every, run_job
 from pictrait.cli.interruption import uninterrupted
 from pictrait.cli.options import (
@@ -24,9 +24,11 @@ from pictrait.cli.options import (
     photo_folder,
     text,
 )
-from pictrait.cli.output import as_dict, local_time, print_json, remark, say, show_result, show_table, warn
+from pictrait.cli.output import as_dict, local_time, print_json, remark, say, show_list, show_result, show_table, warn
 from pictrait.cli.saving import download
-from pictrait.cli.sending import send_file, send_photos
+from pictrait.cli.sending import send_file, send_photos, send_questionnaire
+from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
+from pictrait.runtime.channels import LONG_CALL_SECONDS
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name
 
@@ -43,15 +45,29 @@ def import_study(
     favorites: Annotated[Path | None, file_to_read("A table with `person` and `image`.")] = None,
     ratings: Annotated[Path | None, file_to_read("A table with `person`, `image` and `rating`.")] = None,
     traits: Annotated[
-        list[str] | None, text("A,B", "The columns to use. By default all numeric ones but ids and dates.")
+        list[str] | None, text("A,B", "The traits. By default all numeric columns but age, gender, ids and dates.")
     ] = None,
-    covariates: Annotated[list[str] | None, text("A,B", "Columns by which reports compare groups.")] = None,
+    covariates: Annotated[
+        list[str] | None, text("A,B", "Columns by which reports compare groups, beside age and gender.")
+    ] = None,
+    ignore: Annotated[list[str] | None, text("A,B", "Columns to leave out.")] = None,
+    id_column: IdColumn = "",
+    missing: Missing = None,
+    ranges: Ranges = None,
+    questionnaire: Annotated[
+        str, text("NAME", "Score columns of items by this questionnaire, or by a table of your own items.")
+    ] = "",
+    items: Annotated[
+        list[str] | None, text("A,B", "The columns of its items, in order. By default found by their numbers.")
+    ] = None,
+    describe: Describe = None,
+    poles: Poles = None,
     captions: Captions = None,
     replace: Annotated[bool, typer.Option("--replace", help="Replace a study of this name.")] = False,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Import people's trait scores and preferences, with the photos. Tables may be CSV, TSV or Excel."""
+    """Import people's trait scores and preferences, with the photos. Tables may be CSV, Excel, SPSS or Stata."""
     checked_name(name, "study")
     if (favorites is None) == (ratings is None):
         raise InvalidInputError("Give either --favorites or --ratings.")
@@ -66,12 +82,40 @@ def import_study(
             captions=send_file(connection, captions),
             traits=names_in(*traits or ()),
             covariates=names_in(*covariates or ()),
+            ignored=names_in(*ignore or ()),
+            id_column=id_column,
+            missing=missing,
+            ranges=ranges,
+            questionnaire=send_questionnaire(connection, questionnaire) if questionnaire else None,
+            items=names_in(*items or ()),
+            trait_words=trait_words(describe or [], poles or []),
             replace=replace,
         )
         deployment.connect("concepts")
         trainer = connection.stub(TrainerServiceStub)
         run_job(connection, trainer.ImportStudy, request)
         _show(trainer.GetStudy(pb.GetStudyRequest(study=name)), as_json)
+
+
+@app.command()
+def columns(
+    people: Annotated[Path, typer.Argument(metavar="FILE", exists=True, dir_okay=False, help="A table of people.")],
+    id_column: IdColumn = "",
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
+    """Print a table's columns, and the role that `study import` would give each."""
+    with connected(server, "trainer") as connection:
+        request = pb.ListColumnsRequest(people=send_file(connection, people), id_column=id_column)
+        found = connection.stub(TrainerServiceStub).ListColumns(request, timeout=LONG_CALL_SECONDS)
+    for note in found.notes:
+        remark(note)
+    show_list(
+        found.columns,
+        as_json,
+        ("column", "role", "filled", "least", "greatest", "why"),
+        lambda column: [(column.name, column.role, f"{column.filled:,}", *_ends(column), column.reason)],
+    )
 
 
 @app.command()
@@ -167,8 +211,12 @@ def _refuse_real_data(table: Path) -> None:
 
 
 def _record(study: pb.Study) -> dict[str, Any]:
-    traits = {trait.name: {"mean": trait.mean, "sd": trait.sd, "people": trait.people} for trait in study.traits}
-    return {**as_dict(study), "traits": traits}
+    record = as_dict(study)
+    return {**record, "traits": {trait.pop("name"): trait for trait in record["traits"]}}
+
+
+def _ends(values: pb.TraitSummary | pb.Column) -> tuple[str, str]:
+    return (f"{values.least:g}", f"{values.greatest:g}") if values.HasField("least") else ("", "")
 
 
 def _size(study: pb.Study) -> str:
@@ -190,6 +238,9 @@ def _show(study: pb.Study, as_json: bool) -> None:
         say(f"Covariates: {', '.join(study.covariates)}.")
     for one in study.calibrations:
         say(f"Calibration: {one.quiz}, version {one.version}, with {one.questionnaire}{', simulated' * one.simulated}.")
-    if rows := [(trait.name, f"{trait.people:,}", f"{trait.mean:.2f}", f"{trait.sd:.2f}") for trait in study.traits]:
+    if rows := [
+        (trait.name, f"{trait.people:,}", f"{trait.mean:.2f}", f"{trait.sd:.2f}", *_ends(trait))
+        for trait in study.traits
+    ]:
         say()
-        show_table(("trait", "people", "mean", "SD"), rows)
+        show_table(("trait", "people", "mean", "SD", "least", "greatest"), rows)

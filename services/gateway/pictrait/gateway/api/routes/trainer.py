@@ -18,6 +18,7 @@ ROUTES = (
     Route("PATCH", "/v1/studies/{study}", trainer("UpdateStudy")),
     Route("DELETE", "/v1/studies/{study}", trainer("DeleteStudy")),
     Route("POST", "/v1/studies/{study}:import", trainer("ImportStudy")),
+    Route("POST", "/v1/tables:listColumns", trainer("ListColumns", MINUTES)),
     Route("POST", "/v1/studies/{study}:addPhotos", pictures("AddPhotos")),
     Route("GET", "/v1/studies/{study}/concepts", pictures("ListConcepts")),
     Route("GET", "/v1/studies/{study}/pictures", pictures("ListPictures")),

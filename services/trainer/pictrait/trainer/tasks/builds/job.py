@@ -36,7 +36,7 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
         content = QuizContent(
             title=request.title,
             consent=request.consent,
-            traits=[words.get(name, Trait(name=name)) for name in loaded.study.trait_names],
+            traits=[_trait(name, loaded.stored.summary, words) for name in loaded.study.trait_names],
             forms=[form_message(form, loaded.stored, loaded.analyzed, sizes, loaded.prompts) for form in quiz.forms],
             report=report_message(quiz, loaded.stored, bench.studies.count_build(request.study, job.id)),
         )
@@ -47,3 +47,11 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
             CreateVersionRequest(quiz=quiz_name, content=content, request_id=job.id)
         )
     return {"quiz": version.quiz, "version": str(version.number)}
+
+
+def _trait(name: str, study: pb.Study, asked_for: dict[str, Trait]) -> Trait:
+    """With the words that the import gave it, where the request has none."""
+    imported = next((trait for trait in study.traits if trait.name == name), pb.TraitSummary())
+    trait = Trait(name=name, description=imported.description, low_pole=imported.low_pole, high_pole=imported.high_pole)
+    trait.MergeFrom(asked_for.get(name, Trait()))
+    return trait

@@ -52,4 +52,4 @@ const importedCard = (study) =>
   card("Imported people",
     figures(["People", number(study.people)], [spelled(study.preference_kind), number(study.preferences)]),
     notes(study.notes),
-    table("Traits", ["Trait", "People", "Mean", "SD"], study.traits.map((trait) => [trait.name, number(trait.people), decimal(trait.mean), decimal(trait.sd)])));
+    table("Traits", ["Trait", "People", "Mean", "SD", "Range"], study.traits.map((trait) => [trait.name, number(trait.people), decimal(trait.mean), decimal(trait.sd), trait.least != null && `${decimal(trait.least)} to ${decimal(trait.greatest)}`])));

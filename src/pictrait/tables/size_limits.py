@@ -6,7 +6,7 @@ import re
 import zipfile
 
 from pictrait.runtime.errors import TooLargeError
-from pictrait.tables.spans import is_sparse
+from pictrait.tables.sparse_workbooks import is_sparse
 
 _BLOCK_BYTES = 4_000_000
 _MAX_CELLS, _MAX_PADDING = 250_000_000, 10_000_000
