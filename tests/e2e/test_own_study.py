@@ -2,6 +2,7 @@ import csv
 import signal
 import subprocess
 
+import httpx
 import numpy as np
 import pytest
 
@@ -13,7 +14,7 @@ from tests.quiz.samples import BIG_FIVE
 @pytest.fixture(scope="module")
 def pictrait(tmp_path_factory):
     command = Command(tmp_path_factory.mktemp("home"))
-    with command.serving("serve"):
+    with command.serving("serve") as (_, command.url):
         yield command
 
 
@@ -81,6 +82,28 @@ def test_an_adaptive_quiz_is_replayed_and_a_text_covariate_gets_norms(pictrait, 
     assert {(one["group"], one["people"]) for one in report["details"][0]["groups"]} == {("Peru", 300), ("Chad", 300)}
     replayed = pictrait.json("quiz", "replay", "lands", "--ratings", folder / "fresh" / "ratings.csv")
     assert {row["answered"] for row in replayed} == {5}
+
+
+def test_a_traits_words_go_from_the_import_to_the_respondents_result(pictrait, folder, tmp_path):
+    lines = (folder / "study" / "people.csv").read_text("utf-8-sig").replace("openness", "wonder").splitlines()
+    ages = ["age", 999, *[20, 30, 40] * 200]
+    (tmp_path / "people.csv").write_text("".join(f"{line},{age}\n" for line, age in zip(lines, ages, strict=False)))
+    importing = import_arguments("worded", folder, people=tmp_path / "people.csv")
+    assert "--missing 999" in " ".join(pictrait(*importing, status=1).stderr.split())
+    words = ("--describe", "wonder=Delight in the new", "--poles", "wonder=Settled,Curious")
+    (study,) = pictrait.json(*importing, "--missing", 999, *words)
+    assert (len(study["traits"]), study["covariates"]) == (5, ["age"])
+    pictrait("quiz", "build", "worded", "--questions", 5, "--poles", "wonder=Rooted,Roving")
+    pictrait("quiz", "publish", "worded")
+    with httpx.Client(base_url=f"{pictrait.url}/v1", trust_env=False) as http:
+        attempt = http.post("/quizzes/worded/attempts", json={"consent": True}).json()
+        http.headers["Authorization"] = f"Bearer {attempt['token']}"
+        while question := attempt.get("question"):
+            answer = {"options": [question["options"][0]["id"]]}
+            attempt = http.put(f"/attempts/{attempt['id']}/answers/{question['id']}", json=answer).json()
+    wonder = attempt["result"]["traits"]["wonder"]
+    assert (wonder["low_pole"], wonder["high_pole"]) == ("Rooted", "Roving")
+    assert "Delight in the new" in str(wonder)
 
 
 def test_a_replay_names_pictures_without_ratings_and_refuses_misspelled_ones(pictrait, folder, tmp_path):

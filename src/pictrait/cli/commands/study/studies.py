@@ -104,7 +104,7 @@ def columns(
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Print a table's columns, and the role that `study import` would give each."""
+    """List the columns of a table of people. Each has the role that `study import` would give it."""
     with connected(server, "trainer") as connection:
         request = pb.ListColumnsRequest(people=send_file(connection, people), id_column=id_column)
         found = connection.stub(TrainerServiceStub).ListColumns(request, timeout=LONG_CALL_SECONDS)
