@@ -38,13 +38,14 @@ async def browser():
 @pytest_asyncio.fixture(loop_scope="session")
 async def page(quizzes, browser):
     """A small phone. A script error, a breach of the page's policy or a request to another host fails the test."""
-    page = await browser.new_page(base_url=quizzes.url, **PHONE)
+    context = await browser.new_context(base_url=quizzes.url, **PHONE)
+    page = await context.new_page()
     faults, own = [], ("http://127.0.0.1:", "blob:", "data:")
-    page.on("pageerror", lambda error: faults.append(error.message))
-    page.on("console", lambda line: _is_breach(line.text) and faults.append(line.text))
-    page.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
+    context.on("weberror", lambda error: faults.append(error.error.message))
+    context.on("console", lambda line: _is_breach(line.text) and faults.append(line.text))
+    context.on("request", lambda request: request.url.startswith(own) or faults.append(request.url))
     yield page
-    await page.close()
+    await context.close()
     assert faults == []
 
 

@@ -86,6 +86,11 @@ async def at_question(page, number):
     await expect(page.get_by_text(f"Question {number} of")).to_be_visible()
 
 
+async def settled(page):
+    """Waits out the moment in which a new screen takes no answer."""
+    await expect(page.locator(".settling")).to_have_count(0)
+
+
 def _webp(image):
     file = BytesIO()
     image.save(file, "WEBP", method=0)

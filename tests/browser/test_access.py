@@ -90,7 +90,7 @@ async def test_a_chinese_browser_gets_a_result_with_no_english_left(page):
 
 async def test_the_first_screen_needs_under_30_kb_of_script_and_style(page):
     # The questions' own code is fetched while the consent is read. Holding it back shows that it is not needed.
-    await page.route("**/question.*", lambda route: route.abort())
+    await page.route(re.compile(r"/(player\.js|question\.css)$"), lambda route: route.abort())
     await page.goto("/q/picks")
     await expect(button(page, "I agree")).to_be_visible()
     await page.wait_for_load_state("networkidle")

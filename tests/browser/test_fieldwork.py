@@ -92,14 +92,31 @@ async def test_a_site_can_neither_embed_nor_frame_a_quiz_until_it_is_allowed(pag
     await expect(page).to_have_title("pictrait-complete")
 
 
-async def test_the_way_out_comes_after_the_fit_rating(page, quizzes, other):
+@pytest.mark.parametrize("lang", ["", "x"])
+async def test_a_reworded_quiz_reaches_its_result_on_a_page_with_no_proper_language(page, quizzes, other, lang):
+    traits = ["o"]
+    content = sample_content(quizzes.connect("quiz"), formats=("like-any",), traits=traits, validated=traits)
+    content.forms[0].scorer.traits[0].intercept = 7.5
+    publish(quizzes, "reworded", content)
+    set_fieldwork(quizzes, "reworded", allowed_origins=[other.url])
+    words = f'<script type="application/json">{json.dumps({"Next": "Onward"})}</script>'
+    other.body = embedded(quizzes, f'quiz="reworded" lang="{lang}"', words)
+    await page.goto(other.url)
+    await tap(page, "I agree", "a1-0", "Onward")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Leaning high on O")
+
+
+async def test_the_way_out_is_always_in_view_and_a_participant_is_not_led_away_from_it(page, quizzes, other):
     publish_sample(quizzes.connect("quiz"), "paid", formats=("pick-one",))
     set_fieldwork(quizzes, "paid", redirect_urls=[f"{other.url}/done"])
     await page.goto("/q/paid")
     await tap(page, "I agree", "a1-0")
-    link = await page.get_by_role("link", name="Finish the study").bounding_box()
-    rating = await page.get_by_role("group", name="How well does this fit you?").bounding_box()
-    assert link["y"] >= rating["y"] + rating["height"]
+    link = page.get_by_role("link", name="Finish the study")
+    await expect(link).to_be_in_viewport(ratio=1)
+    await page.locator(".ratings").get_by_text("6").tap()
+    await expect(link).to_be_in_viewport(ratio=1)
+    await expect(button(page, "Take it again")).to_have_count(0)
+    assert await serious_violations(page) == []
 
 
 async def test_panel_members_on_one_browser_each_get_one_attempt_and_are_sent_back(page, quizzes, other):
@@ -116,9 +133,10 @@ async def test_panel_members_on_one_browser_each_get_one_attempt_and_are_sent_ba
         await expect(page).to_have_url(f"{other.url}/done?id={participant}")
 
     await take("first")
-    await page.goto("/q/panel")
+    await page.goto("/q/panel?PROLIFIC_PID=FIRST")
     await expect(page.get_by_role("link", name="Finish the study")).to_be_visible()
-    await tap(page, "Take it again")
+    await page.evaluate("localStorage.clear()")
+    await page.goto("/q/panel")
     await page.get_by_label("Your participant id").fill("first")
     await tap(page, "I agree")
     await expect(page.get_by_role("alert")).to_contain_text("already")

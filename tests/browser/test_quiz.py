@@ -7,7 +7,17 @@ from playwright.async_api import expect
 from pictrait.api.quiz.v1 import quizzes_pb2 as pb
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from tests.browser.accessibility import serious_violations
-from tests.browser.samples import MARKUP, adaptive_content, at_question, attempts, button, choices, publish, tap
+from tests.browser.samples import (
+    MARKUP,
+    adaptive_content,
+    at_question,
+    attempts,
+    button,
+    choices,
+    publish,
+    settled,
+    tap,
+)
 from tests.quiz.samples import publish_sample, sample_content
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -60,12 +70,13 @@ async def test_after_taking_it_again_both_attempts_are_downloaded_and_erased(pag
     await button(page, "Yes, erase").press("Enter")
     await expect(page.get_by_role("status")).to_have_text("Your answers are erased.")
     assert len(attempts(quizzes, "picks")) == before
-    assert await page.evaluate("localStorage.length") == 0
+    assert await page.evaluate("localStorage.length + sessionStorage.length") == 0
 
 
 async def test_every_format_is_answered_by_keyboard_alone_and_no_validated_trait_means_no_score(page, quizzes):
     async def press(*keys):
         for key in keys:
+            await settled(page)
             await page.keyboard.press(key)
 
     await page.goto("/q/mixed")
@@ -102,7 +113,7 @@ async def test_the_browsers_back_button_goes_back_one_question_and_from_the_resu
     await expect(page.get_by_role("heading", name="A portrait in pictures")).to_be_visible()
 
 
-async def test_an_adaptive_form_waits_for_each_question_and_a_changed_answer_drops_the_later_ones(page, quizzes):
+async def test_an_adaptive_form_waits_for_each_question_and_asks_before_it_drops_later_answers(page, quizzes):
     publish(quizzes, "adaptive", adaptive_content(quizzes))
     await page.goto("/q/adaptive")
     await expect(page.get_by_text("Up to 3 questions")).to_be_visible()
@@ -113,7 +124,11 @@ async def test_an_adaptive_form_waits_for_each_question_and_a_changed_answer_dro
         await at_question(page, number)
     await tap(page, "Back", "Back")
     await page.locator(".option").first.tap()
-    await tap(page, "Next")
+    await expect(page.get_by_role("dialog")).to_contain_text("will be discarded")
+    await tap(page, "Close")
+    await expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+    await page.locator(".option").first.tap()
+    await tap(page, "Yes, change it", "Next")
     await at_question(page, 2)
     assert [len(chosen) for chosen in choices(attempts(quizzes, "adaptive")[0])] == [1]
     await button(page, "None of these").click()
@@ -158,7 +173,7 @@ async def test_an_attempt_can_finish_after_its_quiz_is_withdrawn_and_can_still_b
     await page.reload()
     await tap(page, "a1-0", "Take it again")
     await expect(page.get_by_role("heading", name="This quiz is not open.")).to_be_visible()
-    await page.reload()
+    await tap(page, "Back to my result")
     await expect(button(page, "My answers")).to_be_visible()
 
 

@@ -45,7 +45,11 @@ def routes(backend: Backend) -> list[BaseRoute]:
         return page(request, "home.html", listing=listing)
 
     async def quiz(request: Request) -> Response:
-        values = {"attributes": _component_attributes(request), "languages": _language_links(request)}
+        values = {
+            "attributes": _component_attributes(request),
+            "languages": _language_links(request),
+            "query": _query(request),
+        }
         try:
             found = await published(request)
         except (AioRpcError, UnavailableError) as error:
@@ -65,7 +69,7 @@ def routes(backend: Backend) -> list[BaseRoute]:
         found = await published(request)
         if not found.HasField("report"):
             raise NotFoundError("This quiz does not show how it was built.")
-        return page(request, "about.html", quiz=found, report=found.report)
+        return page(request, "about.html", quiz=found, report=found.report, query=_query(request))
 
     async def faces(request: Request) -> Response:
         return page(request, "faces.html")
@@ -75,6 +79,11 @@ def routes(backend: Backend) -> list[BaseRoute]:
 
     views = {"/": home, "/q/{quiz}": quiz, "/q/{quiz}/about": about, "/faces": faces, "/docs": docs}
     return [Route(path, view, middleware=[Middleware(GZipMiddleware, compresslevel=6)]) for path, view in views.items()]
+
+
+def _query(request: Request) -> str:
+    """For links between a quiz's pages, which must keep the participant id, the language and the form."""
+    return f"?{request.query_params}" if request.query_params else ""
 
 
 def _component_attributes(request: Request) -> dict[str, str | None]:

@@ -1,14 +1,15 @@
 import { call } from "./api.js";
+import { confirmDialog } from "./confirm.js";
 import { h, openDialog } from "./dom.js";
 
 /** Resolves to null if the server no longer has the attempt. */
 const about = ({ id, token }, method, path = "") =>
   call(method, `attempts/${id}${path}`, { token }).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
 
-/** Downloads or erases every attempt that this browser made at the quiz. `onErased(record)` hears of each. */
+/** Downloads or erases one person's attempts at the quiz. `onErased(record)` hears of each. */
 export function answersDialog(view, records, { onErased, onAllErased }) {
   const { t } = view;
-  const text = h("p", { role: "alert" }, t("This covers every time that you took this quiz in this browser."));
+  const text = h("p", { role: "alert" }, t("This covers your attempts that this browser remembers."));
   const fail = () => (text.textContent = t("That did not work. Check your connection and try again."));
 
   async function download() {
@@ -24,12 +25,8 @@ export function answersDialog(view, records, { onErased, onAllErased }) {
     dialog.close();
     onAllErased();
   }
-  function confirm({ target }) {
-    text.textContent = t("Your answers and any result will be deleted for good.");
-    target.textContent = t("Yes, erase them");
-    // A double tap is no confirmation.
-    target.onclick = (event) => event.detail > 1 || erase().catch(fail);
-  }
+  const warning = t("Your answers and any result will be deleted for good.");
+  const confirm = () => confirmDialog(view, t("Erase my answers"), warning, t("Yes, erase them"), () => erase().catch(fail));
 
   const dialog = openDialog(view, t("My answers"), text,
     h("button.button", { onclick: () => download().catch(fail) }, t("Download my answers")),

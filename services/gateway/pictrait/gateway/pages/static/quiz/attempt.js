@@ -1,101 +1,147 @@
 import { call, persist } from "./api.js";
+import { isSameChoice, progressOf, withAnswer, withDraft } from "./progress.js";
 
-/** An attempt as its respondent sees it. An answer counts here at once, and waits in storage until the server has it. */
+/**
+ * An attempt as its respondent sees it. Its `progress` is always worked out from three things: what the server has
+ * confirmed, the answers that wait in `record.unsent`, and `record.draft`. The record survives a reload.
+ */
 export class Attempt {
-  questions = [];
-  answered = 0;
-  #sending = false;
+  #storage;
+  #listener;
+  #confirmed;
+  #isSending = false;
+  #isClosed = false;
 
-  /** `onChange(what)` hears of "offline", "online", "questions" and "lost". */
-  constructor(shelf, record, onChange) {
-    Object.assign(this, { shelf, record, onChange });
+  /**
+   * `listener` has `onChange()` and `onConnection(isUp)`; `onDropped()` if answers were refused; `onGone(error)` if the
+   * server has no such attempt, or refused to start it; and `onFailed()` if it cannot be opened for another reason.
+   */
+  constructor(storage, record, listener) {
+    this.#storage = storage;
+    this.#listener = listener;
+    this.record = record;
   }
 
-  /** The record is saved first, so that a start whose reply is lost can be repeated, even after a reload. */
-  async open() {
+  /** Undefined until the server has replied. */
+  get progress() {
+    if (!this.#confirmed || this.#confirmed.result) return this.#confirmed;
+    const { unsent, draft } = this.record;
+    const progress = unsent.reduce(withAnswer, this.#confirmed);
+    return draft ? withDraft(progress, draft) : progress;
+  }
+
+  /** Fetches the attempt, or starts it. A start whose reply was lost is repeated, even after a reload. */
+  async open({ dropsUnsent = false } = {}) {
     const { record } = this;
     try {
-      this.keep();
       const reply = await (record.id
-        ? this.#persist("GET", `attempts/${record.id}`)
-        : this.#persist("POST", `quizzes/${record.quiz}/attempts`, record.start));
-      if (!record.id) this.keep({ id: reply.id, token: reply.token });
-      this.#adopt(reply);
-      this.#send();
+        ? this.#call("GET", `attempts/${record.id}`)
+        : this.#call("POST", `quizzes/${record.quiz}/attempts`, record.start));
+      this.save({ id: reply.id, token: record.token ?? reply.token });
+      this.adaptive = reply.adaptive;
+      this.preview = reply.preview;
+      this.#confirmed = progressOf(reply);
     } catch (error) {
-      if (!error.status) throw error;
-      if (!record.id || error.status === 404) this.shelf.remove(record);
-      else this.keep({ left: true });
-      this.refusal = !record.id && error.message;
-      this.onChange("lost");
+      if (this.#isClosed) return;
+      if (record.id && error.status !== 404) return this.#listener.onFailed();
+      this.#storage.forget(record);
+      return this.#listener.onGone(error);
     }
-  }
-
-  answer(question, options, milliseconds) {
-    const answer = { id: question.id, options, milliseconds };
-    if (!this.#apply(answer)) return;
-    this.record.unsent.push(answer);
-    this.keep();
+    if (dropsUnsent) {
+      this.save({ unsent: [], draft: undefined });
+      this.#listener.onDropped();
+    }
+    this.#listener.onChange();
     this.#send();
   }
 
-  keep(changes) {
-    Object.assign(this.record, changes);
-    if (!this.closed) this.shelf.save(this.record);
+  /** Whether choosing these options at this position would discard later answers. */
+  wouldDiscard(position, options) {
+    const { questions, answered } = this.progress;
+    const { adaptive, chosen } = questions[position];
+    return adaptive && position + 1 < answered && !isSameChoice(chosen, options);
   }
 
+  /** `details` has the answer's `milliseconds`, and perhaps its `following` question. */
+  answer(position, options, details) {
+    const { questions, answered } = this.progress;
+    const { id, adaptive, chosen } = questions[position];
+    if (position < answered && isSameChoice(chosen, options)) return;
+    if (position === answered || adaptive) delete this.record.draft;
+    this.record.unsent.push({ id, options, ...details });
+    this.save();
+    this.#send();
+  }
+
+  /** Takes a choice that may still change. It is sent at once, unless sending it would move the attempt on. */
+  edit(position, options) {
+    const { questions, answered } = this.progress;
+    const { id, adaptive } = questions[position];
+    if (position < answered && !adaptive) this.answer(position, options);
+    else this.save({ draft: { id, options } });
+  }
+
+  save(changes) {
+    Object.assign(this.record, changes);
+    if (!this.#isClosed) this.#storage.save(this.record);
+  }
+
+  /** Nothing more is sent, saved or reported. */
   close() {
-    this.closed = true;
-    this.onChange = () => {};
+    this.#isClosed = true;
   }
 
   async #send() {
-    if (this.#sending) return;
-    this.#sending = true;
+    if (this.#isSending) return;
+    this.#isSending = true;
     const { unsent } = this.record;
     try {
-      while (unsent.length && !this.closed) {
-        const [{ id, ...answer }] = unsent;
+      while (unsent.length) {
         const minimal = !this.adaptive;
-        const path = `attempts/${this.record.id}/answers/${encodeURIComponent(id)}`;
-        const reply = await this.#persist("PUT", path, { ...answer, minimal });
-        unsent.shift();
-        this.keep();
-        if (!minimal) this.#adopt(reply);
-        else if ((this.result = reply.result)) this.onChange("questions");
+        const reply = await this.#call(...answerCall(this.record, unsent[0], minimal));
+        const sent = unsent.shift();
+        this.#confirmed = minimal ? { ...withAnswer(this.#confirmed, sent), result: reply.result } : progressOf(reply);
+        this.save();
+        this.#listener.onChange();
       }
     } catch (error) {
+      if (this.#isClosed) return;
       if (!error.status) throw error;
-      // Refused: another tab has finished or erased the attempt, so the server's state stands.
-      unsent.length = 0;
-      this.open();
+      // The attempt was finished or erased elsewhere, so what the server has stands.
+      await this.open({ dropsUnsent: true });
     } finally {
-      this.#sending = false;
+      this.#isSending = false;
     }
   }
 
-  #adopt({ history, question, upcoming, answered, total, result, adaptive, preview }) {
-    const questions = [...history, question ?? [], ...upcoming].flat();
-    Object.assign(this, { questions, answered, total, result, adaptive, preview });
-    if (!result) this.record.unsent.forEach((answer) => this.#apply(answer));
-    this.onChange("questions");
+  /** Retries until the server replies. Fails if it refuses, or once the attempt is closed. */
+  async #call(method, path, body) {
+    const stopIfClosed = () => {
+      if (this.#isClosed) throw new Error("The attempt is closed.");
+    };
+    const send = async () => {
+      stopIfClosed();
+      return call(method, path, { token: this.record.token, body });
+    };
+    const onTrouble = () => {
+      stopIfClosed();
+      this.#listener.onConnection(false);
+    };
+    const reply = await persist(send, onTrouble);
+    stopIfClosed();
+    this.#listener.onConnection(true);
+    return reply;
   }
+}
 
-  /** Returns whether the answer changes anything. */
-  #apply({ id, options }) {
-    const position = this.questions.findIndex((question) => question.id === id);
-    const question = this.questions[position];
-    const isOld = position < this.answered;
-    if (!question || (isOld && `${[...question.chosen].sort()}` === `${[...options].sort()}`)) return false;
-    question.chosen = options;
-    // A changed adaptive answer leads to other questions.
-    if (isOld && this.adaptive) this.questions.length = position + 1;
-    if (!isOld || this.adaptive) this.answered = position + 1;
-    return true;
+/** Sends the waiting answers of an attempt that the browser is forgetting. */
+export async function deliver(record) {
+  for (const answer of record.unsent) {
+    const [method, path, body] = answerCall(record, answer, true);
+    await persist(() => call(method, path, { token: record.token, body }), () => {}).catch(() => {});
   }
+}
 
-  #persist(method, path, body) {
-    const send = () => call(method, path, { token: this.record.token, body });
-    return persist(send, () => this.onChange("offline")).finally(() => this.onChange("online"));
-  }
+function answerCall(record, { id, options, milliseconds }, minimal) {
+  return ["PUT", `attempts/${record.id}/answers/${encodeURIComponent(id)}`, { options, milliseconds, minimal }];
 }

@@ -1,5 +1,7 @@
 // The classes that a site can style with `::part()`.
 const PARTS = ["screen", "heading", "button", "quiet", "option", "progress", "notice", "trait", "dialog"];
+// Longer than the gap in a double tap, and shorter than anyone needs to take in a screen.
+const SETTLING_MILLISECONDS = 500;
 
 /** `h("p.small", {role: "note"}, "text")`. Text children stay text. */
 export function h(tag, attributes, ...children) {
@@ -16,6 +18,16 @@ export function h(tag, attributes, ...children) {
 }
 
 export const heading = (text, attributes) => h("h1.heading", { tabindex: -1, ...attributes }, text);
+
+export const button = (text, onclick, isQuiet) => h(isQuiet ? "button.button.quiet" : "button.button", { onclick }, text);
+
+/** For a moment the element takes no taps: the second of a double tap was not meant for it. */
+export function settle(element) {
+  element.classList.add("settling");
+  setTimeout(() => element.classList.remove("settling"), SETTLING_MILLISECONDS);
+}
+
+export const isSettling = (element) => element.classList.contains("settling");
 
 export const notice = (text) => text && h("p.notice", { role: "note" }, text);
 

@@ -11,15 +11,24 @@ export function sourceOf({ sizes }, width) {
 
 export function picture(option, width, attributes) {
   let failures = 0;
-  const onerror = () => setTimeout(() => (image.src += ""), ++failures ** 2 * 1000);
+  let retry;
+  function onerror() {
+    clearTimeout(retry);
+    retry = setTimeout(() => image.isConnected && reloadIfBroken(image), Math.min(++failures, 5) * 1000);
+  }
   const image = h("img", { ...attributes, src: sourceOf(option, width), alt: option.alt, draggable: "false", onerror });
   return image;
 }
 
-export function creditsButton(view, options) {
+export const isLoaded = (image) => image.complete && image.naturalWidth > 0;
+
+export function reloadIfBroken(image) {
+  if (image.complete && !isLoaded(image)) image.src += "";
+}
+
+export function creditsButton(view, pictures) {
   const { t } = view;
   const line = (option) => h("li", {}, picture(option, 48), h("p", {}, option.credit || t("No credit given")));
-  const pictures = options.filter((option) => option.sizes.length);
   const onclick = () => openDialog(view, t("Picture credits"), h("ul.credits", { tabindex: 0 }, pictures.map(line)));
   return pictures.length > 0 && h("button", { onclick }, t("Picture credits"));
 }

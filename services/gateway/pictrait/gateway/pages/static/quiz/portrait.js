@@ -1,12 +1,12 @@
+import { formatOf } from "./formats/index.js";
 import { aspectOf } from "./pictures.js";
 
 // Percentile points from the middle, within which a score is no lean worth a headline.
 const NEAR_MIDDLE = 15;
 
 /** What the result page and the card both show, in the respondent's language. */
-export function portraitOf({ questions, result, record }, t) {
-  const chosen = questions.flatMap(({ options, chosen }) =>
-    options.filter((option) => option.sizes.length && chosen.includes(option.id)));
+export function portraitOf({ progress: { questions, result }, record }, t) {
+  const chosen = questions.flatMap((question) => formatOf(question).liked(question));
   // A repeated question shows its pictures twice.
   const pictures = [...new Map(chosen.map((option) => [option.image_url, option])).values()];
   const traits = Object.entries(result.traits)

@@ -1,91 +1,93 @@
-import { h, heading, notice } from "./dom.js";
-import { creditsButton } from "./pictures.js";
-import { tilePicture, tilesFor } from "./tiles.js";
+import { h, heading, isSettling, notice } from "./dom.js";
+import { formatOf } from "./formats/index.js";
+import { creditsButton, isLoaded } from "./pictures.js";
 
-const AHEAD = 3;
+const PRELOADED_QUESTIONS = 3;
 
-export function questionScreen(view, attempt, position, { step, answer }) {
+/**
+ * What every question has around the part that its format draws. The screen keeps no answer of its own: `update`
+ * marks whatever the attempt holds.
+ */
+export function questionScreen(view, attempt, position, { step, submit, edit }) {
   const { root, t } = view;
-  const question = attempt.questions[position];
-  const { id, options, format, prompt } = question;
-  const [isText, many] = [format === "text", format === "like-any"];
-  const chosen = new Set(question.chosen);
-  const shownAt = performance.now();
-  const elapsed = () => Math.round(performance.now() - shownAt);
+  const { questions, total } = attempt.progress;
+  const question = questions[position];
+  const format = formatOf(question);
+  const chosen = () => attempt.progress.questions[position].chosen;
+  let readyAt;
   let columns = 1;
 
-  // The second half of a double tap would answer a question that nobody has seen.
-  const isDoubleTap = (event) => event.detail > 1 && elapsed() < 200;
-  function choose(option, event) {
-    if (isDoubleTap(event)) return;
-    if (!many) chosen.clear();
-    if (!chosen.delete(option.id)) chosen.add(option.id);
-    mark();
-    if (!many) send();
-  }
-  const send = () => answer(question, [...chosen], elapsed());
-  const next = () => (many ? send() : step(1));
-  function mark() {
-    options.forEach((option, index) => {
-      buttons[index].ariaPressed = chosen.has(option.id);
-      buttons[index].part.toggle("chosen", chosen.has(option.id));
-    });
-    if (many) done.textContent = chosen.size ? t("Next") : t("None of these");
-  }
+  const body = format.body(question, {
+    t,
+    chosen,
+    edit,
+    submit: (options, following) => submit(options, { milliseconds: Math.round(performance.now() - readyAt), following }),
+  });
+  const { buttons, confirm } = body;
+  const stage = h("div.stage", {}, body.content);
+  const waiting = h("p.waiting", { "aria-live": "polite" });
+  const stepButton = (by, text) => h("button", { onclick: () => step(by) }, text);
+  const back = stepButton(-1, t("Back"));
+  const forward = stepButton(1, t("Next"));
 
-  const buttons = options.map((option, index) =>
-    h("button.option", { onclick: (event) => choose(option, event) }, h("kbd", {}, `${index + 1}`), h("span", {}, option.text)));
-  const done = many && h("button.button", { onclick: (event) => isDoubleTap(event) || next() });
-  const group = h(`div.${isText ? "answers" : "tiles"}`, { role: "group", "aria-labelledby": "ask", dir: isText ? "auto" : null }, buttons);
-  const stage = h("div.stage", {}, group);
-  const usual = many ? t("Tap all that you like") : t("Which do you like most?");
-  mark();
+  function update() {
+    // Nobody can judge pictures that they have not seen, and their time starts when they can.
+    const isReady = [...stage.querySelectorAll("img")].every(isLoaded);
+    if (isReady) readyAt ??= performance.now();
+    waiting.textContent = isReady ? "" : t("Waiting for the pictures…");
+    if (confirm) confirm.disabled = !isReady;
+    const ids = chosen();
+    question.options.forEach((option, index) => {
+      buttons[index].disabled = !isReady;
+      buttons[index].setAttribute("aria-pressed", ids.includes(option.id));
+      buttons[index].part.toggle("chosen", ids.includes(option.id));
+    });
+    back.classList.toggle("unseen", position === 0);
+    forward.classList.toggle("unseen", Boolean(confirm) || position >= attempt.progress.answered);
+    body.update?.();
+  }
 
   function layOut() {
     if (!stage.clientWidth) return;
-    if (!isText) {
-      const tile = tilesFor(options, stage);
-      columns = tile.columns;
-      group.style.cssText = `--width:${tile.width}px;--height:${tile.height}px;width:${tile.span}px`;
-      options.forEach((option, index) => buttons[index].lastChild.replaceChildren(tilePicture(option, tile, "high")));
+    columns = body.layOut?.(stage) ?? 1;
+    for (const later of questions.slice(position + 1, position + 1 + PRELOADED_QUESTIONS)) {
+      formatOf(later).preload?.(later, stage);
     }
-    for (const later of attempt.questions.slice(position + 1, position + 1 + AHEAD)) {
-      if (later.format === "text") continue;
-      const tile = tilesFor(later.options, stage);
-      for (const option of later.options) tilePicture(option, tile, "low");
-    }
+    if (!screen.inert) update();
   }
 
+  /** Returns whether the key was the quiz's. */
   function onKey({ key }) {
-    const at = buttons.indexOf(root.activeElement);
+    const focused = buttons.indexOf(root.activeElement);
     const right = t.dir === "rtl" ? -1 : 1;
     const move = { ArrowLeft: -right, ArrowRight: right, ArrowUp: -columns, ArrowDown: columns }[key];
-    if (move) buttons[at < 0 ? 0 : Math.max(0, Math.min(at + move, buttons.length - 1))].focus();
-    else if (buttons[key - 1]) buttons[key - 1].click();
+    const isOnButton = root.activeElement?.matches("button");
+    const press = (button) => isSettling(screen) || button.click();
+    if (move) buttons[focused < 0 ? 0 : Math.max(0, Math.min(focused + move, buttons.length - 1))].focus();
+    else if (buttons[key - 1]) press(buttons[key - 1]);
     else if (key === "Backspace") step(-1);
-    else if (key === "Enter" && ((many && at >= 0) || !root.activeElement?.matches("button"))) next();
+    else if (key === "Enter" && (!isOnButton || (confirm && focused >= 0))) press(confirm ?? forward);
     else return false;
     return true;
   }
 
-  const count = { n: position + 1, total: attempt.total };
   // The length is sure once the last question is known.
-  const isSure = attempt.questions.length >= attempt.total;
-  const stepButton = (by, text, isShown) => h("button", { onclick: () => step(by), class: isShown ? null : "unseen" }, text);
+  const count = questions.length >= total ? "Question {n} of {total}" : "Question {n} of at most {total}";
   const screen = h("section.screen.question", {},
-    h("div.steps", {},
-      stepButton(-1, t("Back"), position > 0),
-      h("span", { id: "position" }, isSure ? t("Question {n} of {total}", count) : t("Question {n} of at most {total}", count)),
-      stepButton(1, t("Next"), !many && position < attempt.answered)),
-    h("progress.progress", { value: position, max: attempt.total, "aria-labelledby": "position" }),
-    isText && h("p.prompt", { id: "prompt" }, prompt),
-    heading(isText ? question.text : prompt ? t(prompt) : usual, { id: "ask", "aria-describedby": `position${isText ? " prompt" : ""}` }),
+    h("div.steps", {}, back, h("span", { id: "position" }, t(count, { n: position + 1, total })), forward),
+    h("progress.progress", { value: position, max: total, "aria-labelledby": "position" }),
+    body.instruction && h("p.prompt", { id: "prompt" }, body.instruction),
+    heading(body.heading, { id: "ask", "aria-describedby": body.instruction ? "position prompt" : "position" }),
     stage,
-    done,
+    waiting,
+    confirm,
     notice(attempt.preview ? t("Preview: these answers count nowhere.") : t(attempt.record.notice)),
     h("footer", {},
-      creditsButton(view, options),
-      h("span.keys", {}, t("Keys: 1 to {n}, arrows, Enter, Backspace", { n: Math.min(options.length, 9) })),
+      creditsButton(view, format.pictures(question)),
+      h("span.keys", {}, t("Keys: 1 to {n}, arrows, Enter, Backspace", { n: Math.min(buttons.length, 9) })),
       view.answersButton()));
-  return Object.assign(screen, { onKey, layOut, asks: id });
+  const onPicture = () => screen.isConnected && !screen.inert && update();
+  stage.addEventListener("load", onPicture, true);
+  stage.addEventListener("error", onPicture, true);
+  return Object.assign(screen, { questionId: question.id, update, layOut, onKey });
 }

@@ -1,5 +1,5 @@
 import { call } from "./api.js";
-import { h, heading, notice } from "./dom.js";
+import { button, h, heading, notice } from "./dom.js";
 import { footer } from "./intro.js";
 import { aspectOf, picture } from "./pictures.js";
 import { portraitOf, rowsOf, spanOf } from "./portrait.js";
@@ -9,43 +9,57 @@ const MOSAIC_PICTURES = 30;
 
 export function resultScreen(view, attempt, again) {
   const { t } = view;
-  const { evidence, group } = attempt.result;
+  const { evidence, group } = attempt.progress.result;
   const portrait = portraitOf(attempt, t);
   const { pictures, traits } = portrait;
   const onward = onwardUrl(attempt);
-  const finish = onward && h("p", {}, h("a.button", { href: onward, target: "_top" }, t("Finish the study")));
   const legend = t("The dot is the estimate, the band its 90% range, and the tick the middle of the study.");
   return h("section.screen.result", {},
     h("header", {},
       pictures.length > 0 && h("p.eyebrow", {}, t("Your portrait in pictures")),
       heading(portrait.headline),
       attempt.preview && notice(t("Preview: these answers count nowhere.")),
-      evidence === "simulated" || !traits.length ? notice(portrait.notice) : h("p.small", {}, portrait.notice),
-      !traits.length && finish),
+      evidence === "simulated" || !traits.length ? notice(portrait.notice) : h("p.small", {}, portrait.notice)),
     pictures.length > 0 && h("div.portrait", {}, mosaic(pictures), shareButton(view, attempt.record.quiz, portrait)),
     h("div.reading", {},
       traits.length > 0 && [
         ...traits.map((trait) => traitRow(trait, t)),
         h("p.small", {}, legend, group && ` ${t("You are compared with: {group}.", { group: t(group) })}`),
         fitRating(attempt, t),
-        finish,
       ],
-      again && h("button.button.quiet", { onclick: again }, t("Take it again")),
-      footer(view, pictures)));
+      !attempt.preview && !attempt.record.participant && keepBox(attempt, t),
+      canStartAgain(attempt) && button(t("Take it again"), again, true),
+      footer(view, pictures)),
+    onward && h("p.finish", {}, h("a.button", { href: onward, target: "_top" }, t("Finish the study"))));
+}
+
+/** A participant gets one attempt. Where ids are typed, though, the next person may use the same screen. */
+function canStartAgain(attempt) {
+  const { participant, linked, start } = attempt.record;
+  if (attempt.preview) return false;
+  if (participant && !linked) return true;
+  return !start.participant_id && !onwardUrl(attempt);
+}
+
+function keepBox(attempt, t) {
+  const onchange = ({ target }) => attempt.save({ kept: target.checked });
+  const box = h("input", { type: "checkbox", checked: attempt.record.kept ? "" : null, onchange });
+  return h("label.keep", {}, box, t("Keep my result in this browser after I close the tab"));
 }
 
 /** Tells the page, once for each attempt. With no score to read, the respondent is sent on unless the page objects. */
 export function complete(element, attempt) {
-  const { record, result, preview } = attempt;
+  const { record, preview } = attempt;
+  const { result } = attempt.progress;
   if (record.completed) return;
-  attempt.keep({ completed: true });
+  attempt.save({ completed: true });
   const detail = { quiz: record.quiz, attempt: record.id, result, preview };
   const event = new CustomEvent("pictrait-complete", { detail, bubbles: true, composed: true, cancelable: true });
   const onward = element.dispatchEvent(event) && window === parent && onwardUrl(attempt);
   if (onward && !Object.keys(result.traits).length) location.assign(onward);
 }
 
-const onwardUrl = ({ result, preview }) => !preview && /^https?:\/\//i.test(result.redirect_url) && result.redirect_url;
+const onwardUrl = ({ progress: { result }, preview }) => !preview && /^https?:\/\//i.test(result.redirect_url) && result.redirect_url;
 
 function mosaic(pictures) {
   let shown = 0;
@@ -75,7 +89,7 @@ function traitRow(trait, t) {
     h("p", {}, trait.text));
 }
 
-function fitRating({ record: { id, token }, result }, t) {
+function fitRating({ record: { id, token }, progress: { result } }, t) {
   const status = h("span", { role: "status" });
   const mark = (rating) => buttons.forEach((button, index) => (button.ariaPressed = index + 1 === rating));
   // One at a time, so that the last tap is the one that stays.

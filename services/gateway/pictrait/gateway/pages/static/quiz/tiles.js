@@ -1,4 +1,4 @@
-import { aspectOf, picture, sourceOf } from "./pictures.js";
+import { aspectOf, picture, reloadIfBroken, sourceOf } from "./pictures.js";
 
 const GAP = 8;
 // The side of a square as large as a tile may be.
@@ -25,6 +25,7 @@ export function tilePicture(option, tile, fetchpriority) {
   if (!loaded.has(option)) loaded.set(option, { width, image: picture(option, width, { fetchpriority }) });
   const { image, width: before } = loaded.get(option);
   if (width > before && image.src !== sourceOf(option, width)) image.src = sourceOf(option, (loaded.get(option).width = width));
+  reloadIfBroken(image);
   image.decode().catch(() => {});
   return image;
 }

@@ -13,6 +13,6 @@ export async function translator(wanted, own) {
   const byPhrase = (text) => text.split(BETWEEN_PHRASES).map((phrase) => words.get(phrase) ?? phrase).join(" ");
   const t = (text, values = {}) =>
     (words.get(text) ?? byPhrase(text).replace(/([。，]) /g, "$1")).replace(/{([a-z]+)}/g, (all, name) => values[name] ?? all);
-  const used = shipped || words.has("Next") ? lang : "en";
+  const used = shipped || (words.has("Next") && /^[a-z]{2,3}$/.test(lang)) ? lang : "en";
   return Object.assign(t, { lang: used, dir: /^(ar|fa|he|ur)$/.test(used) ? "rtl" : "ltr", byModel: !!shipped });
 }
