@@ -24,7 +24,14 @@ from pictrait.trainer.tasks.links import live_version, publish
 from pictrait.trainer.tasks.workbench import Workbench
 
 # A quota, a closing time and a completion link belong to one round of recruiting, so they are not among these.
-_INHERITED = ("participant_ids", "participant_parameter", "allowed_origins", "unfinished_days", "retention_days")
+_INHERITED = (
+    "participant_ids",
+    "participant_parameter",
+    "link_parameters",
+    "allowed_origins",
+    "unfinished_days",
+    "retention_days",
+)
 
 
 def check_evaluation(request: pb.CreateEvaluationRequest) -> None:
