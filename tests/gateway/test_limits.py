@@ -178,6 +178,15 @@ def test_an_upload_that_is_cut_short_stores_nothing(site, admin):
     assert admin.post("/v1/quiz/files:findMissing", json={"sha256s": [half]}).json()["sha256s"] == [half]
 
 
+def test_an_upload_to_a_service_that_is_out_of_reach_names_the_service_and_no_address(tmp_path):
+    with socket.socket() as not_listening:
+        not_listening.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{not_listening.getsockname()[1]}"
+        with running(tmp_path, "quiz", "gateway", PICTRAIT_ADDRESSES__TRAINER=address) as server:
+            status, refusal = _reply(_begin(server, "POST /v1/trainer/files", "Content-Length: 1", body=b"1"))
+    assert (status, refusal["detail"]) == (503, "The trainer service cannot be reached. Try again in a moment.")
+
+
 def test_a_photo_that_has_not_arrived_takes_no_room(site, admin):
     with _begin(site, "POST /v1/images:analyze", "Content-Length: 2000000", "Expect: 100-continue") as slow:
         assert slow.recv(12) == b"HTTP/1.1 100"
