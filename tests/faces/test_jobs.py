@@ -86,7 +86,7 @@ def test_the_papers_tables_resume_at_the_attribute_that_was_cut_short(server, tm
     eventually(lambda: any(name.endswith("attribute-0") for name in checkpoints(server)), 900)
     server.kill("faces")
     with closing(Database(server.settings, "faces")) as database:
-        before = JobStore(database, "faces", 1).get(job.id).progress
+        before = JobStore(database, "faces", server.settings).get(job.id).progress
     server.start("faces")
     seen = list(watch(server, job))
     shares = {each.progress for each in seen if each.activity.startswith("Running")} - {before}

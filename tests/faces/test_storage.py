@@ -23,10 +23,13 @@ def environment(storage, tmp_path_factory):
     return {**storage, "PICTRAIT_HOME": tmp_path_factory.mktemp("stores")}
 
 
+def settings_of(environment):
+    return Settings(home=environment["PICTRAIT_HOME"], database_url=environment.get("PICTRAIT_DATABASE_URL"))
+
+
 @pytest.fixture(scope="module")
 def database(environment):
-    settings = Settings(home=environment["PICTRAIT_HOME"], database_url=environment.get("PICTRAIT_DATABASE_URL"))
-    database = Database(settings, "faces", MIGRATIONS, job_schema.MIGRATIONS)
+    database = Database(settings_of(environment), "faces", MIGRATIONS, job_schema.MIGRATIONS)
     yield database
     database.close()
 
@@ -83,8 +86,8 @@ def test_a_report_saved_twice_is_listed_once_and_keeps_its_files_until_deleted(d
     assert reports.files_in_use() == {"second"}
 
 
-def test_uploads_are_in_use_only_while_their_job_is_open(database):
-    jobs = JobStore(database, "faces", 10)
+def test_uploads_are_in_use_only_while_their_job_is_open(database, environment):
+    jobs = JobStore(database, "faces", settings_of(environment))
     request = pb.RunFacePaperRequest(photos={"images": [{"sha256": "photo"}], "ratings": [{"sha256": "table"}]})
     job = jobs.add("faces-paper", request.SerializeToString(), "")
     assert files_of_open_jobs(database) == {"photo", "table"}

@@ -1,3 +1,7 @@
+import base64
+import signal
+import time
+from functools import partial
 from itertools import pairwise
 
 from pictrait.api.jobs.v1 import jobs_pb2 as pb
@@ -22,6 +26,36 @@ def test_a_watch_repeats_a_job_that_does_not_change(toy, tmp_path):
     assert any(earlier == later for earlier, later in pairwise(watch))
     (tmp_path / "go").touch()
     assert list(watch)[-1].state == "succeeded"
+
+
+def test_a_job_can_report_from_a_thread_of_its_own(toy, tmp_path):
+    job = submit(toy, tmp_path, "threaded")
+    eventually(lambda: jobs(toy).GetJob(pb.GetJobRequest(id=job.id)).activity == "In a thread")
+    (tmp_path / "go").touch()
+    assert finished(toy.connect("toy"), job).state == "succeeded"
+
+
+def test_a_cancelled_job_saves_nothing_even_if_it_never_reports(toy, tmp_path):
+    job = submit(toy, tmp_path, "save")
+    eventually(lambda: starts(tmp_path))
+    jobs(toy).CancelJob(pb.CancelJobRequest(id=job.id))
+    (tmp_path / "go").touch()
+    eventually(lambda: list(tmp_path.glob("left-*")))
+    assert not (tmp_path / "saved").exists()
+
+
+def test_a_cancel_that_races_a_commit_says_truly_whether_anything_was_saved(toy, tmp_path):
+    for delay in range(12):
+        (folder := tmp_path / str(delay)).mkdir()
+        job = submit(toy, folder, "save")
+        eventually(partial(starts, folder))
+        (folder / "go").touch()
+        time.sleep(delay * 0.002)
+        answer = jobs(toy).CancelJob(pb.CancelJobRequest(id=job.id))
+        eventually(lambda folder=folder: list(folder.glob("left-*")))
+        expected = "succeeded" if (folder / "saved").exists() else "cancelled"
+        assert finished(toy.connect("toy"), job).state == expected
+        assert (answer.state == "cancelled") == (expected == "cancelled")
 
 
 def test_cancelling_stops_the_code_of_a_running_job(toy, tmp_path):
@@ -92,6 +126,32 @@ def test_a_job_goes_on_after_its_service_is_killed(run_toy, tmp_path):
     assert (tmp_path / "starts").read_text() == "xx"
 
 
+def test_a_job_that_was_killed_while_saving_still_cannot_be_cancelled(run_toy, tmp_path):
+    with run_toy(tmp_path / "home") as server:
+        job = submit(server, tmp_path, "commit")
+        under_way(server, job)
+        server.kill("toy")
+        server.start("toy")
+        assert jobs(server).CancelJob(pb.CancelJobRequest(id=job.id)).state == "running"
+
+
+def test_a_stopped_job_leaves_no_request_on_disk_and_no_traceback_in_the_log(run_toy, tmp_path, capfd):
+    def stored():
+        return b"".join(path.read_bytes() for path in (tmp_path / "home/databases").glob("toy-queue.*"))
+
+    # Whatever comes before a text, its base64 holds one of these.
+    traces = [base64.b64encode(b"a private name"[shift : shift + 12]) for shift in range(3)]
+    with run_toy(tmp_path / "home") as server:
+        job = submit(server, tmp_path, "share")
+        eventually(lambda: starts(tmp_path) == 3)
+        assert any(trace in stored() for trace in traces)
+        jobs(server).CancelJob(pb.CancelJobRequest(id=job.id))
+        eventually((tmp_path / "left").exists)
+        finished(server.connect("toy"), submit(server, tmp_path, "refuse"))
+    assert not any(trace in stored() for trace in traces)
+    assert "Traceback" not in capfd.readouterr().err
+
+
 def test_cancelling_a_job_stops_its_parts(toy, tmp_path):
     job = submit(toy, tmp_path, "share")
     eventually(lambda: starts(tmp_path) == 3)
@@ -117,3 +177,21 @@ def test_workers_share_a_jobs_parts_and_take_over_from_one_that_dies(run_toy, po
             (lost / "go").touch()
             assert finished(second.connect("toy"), orphan).state == "succeeded"
     assert (starts(shared), starts(lost)) == (5, 2)
+
+
+def test_a_worker_that_was_given_up_for_dead_saves_nothing_when_it_wakes(run_toy, postgres, s3, tmp_path):
+    settings = {**scaled_settings(postgres, s3), "PICTRAIT_WORKER_TIMEOUT_SECONDS": "4"}
+    with run_toy(tmp_path / "first", **settings) as first:
+        job = submit(first, tmp_path, "save")
+        eventually(lambda: starts(tmp_path))
+        with run_toy(tmp_path / "second", **settings) as second:
+            frozen = first.children.processes["toy"]
+            frozen.send_signal(signal.SIGSTOP)
+            try:
+                eventually(lambda: starts(tmp_path) == 2, seconds=90)
+            finally:
+                frozen.send_signal(signal.SIGCONT)
+            (tmp_path / "go").touch()
+            assert finished(second.connect("toy"), job).state == "succeeded"
+            eventually((tmp_path / f"left-{frozen.pid}").exists)
+            assert (tmp_path / "saved").read_text().split() == [str(second.children.processes["toy"].pid)]

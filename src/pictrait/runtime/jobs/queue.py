@@ -1,4 +1,4 @@
-"""Takes a service's jobs, and keeps handing the open ones to the engine."""
+"""Takes a service's jobs, hands them to DBOS, and decides whether this process is a worker."""
 
 import threading
 import time
@@ -14,7 +14,7 @@ from pictrait.runtime import disk
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.jobs.reserve import Reserve
-from pictrait.runtime.jobs.running import RunningJob, Work, run_job
+from pictrait.runtime.jobs.running import RunningJob, Work
 from pictrait.runtime.jobs.store import JobStore
 from pictrait.runtime.jobs.workers import Heartbeat
 from pictrait.runtime.logs import log, log_failure
@@ -35,7 +35,7 @@ class JobQueue:
     a lock runs them all, because a second DBOS on one file would restart the first one's running step."""
 
     def __init__(self, database: Database, service: str, settings: Settings) -> None:
-        self.store = JobStore(database, service, settings.max_waiting_jobs)
+        self.store = JobStore(database, service, settings)
         self._service = service
         self._settings = settings
         self._lock = FileLock(settings.folder("run") / f"{service}-jobs.lock", thread_local=False)
@@ -105,18 +105,21 @@ class JobQueue:
         dead = self._heartbeat.beat() if self._heartbeat else []
         open_jobs = self.store.open_jobs()
         if self._reserve and self._reserve.release_if_needed(bool(open_jobs), self._failure):
-            self.store.fail_unsaved("UNAVAILABLE", disk.FULL)
+            for job_id in open_jobs:
+                self.store.stop(job_id, lambda report: report.failed("UNAVAILABLE", disk.FULL))
             return
         self._engine = self._engine or self._launch()
         if self._heartbeat and dead:
             log.warning("taking over from silent workers", workers=dead)
             self._engine.take_over(dead)
             self._heartbeat.forget(dead)
-        for job_id, is_part in open_jobs.items():
-            if job_id not in self._enqueued:
-                self._engine.enqueue(job_id, is_part)
+        for job_id in open_jobs:
+            if job_id in self._enqueued:
+                self.store.get(job_id)  # This closes a job that has ended with nobody watching.
+            else:
+                self._engine.enqueue(job_id)
         self._enqueued = set(open_jobs)
-        OPEN_JOBS.set(len(open_jobs))
+        OPEN_JOBS.set(len(open_jobs) + self.store.workflows.count_open_parts())
 
     def _launch(self) -> "Engine":
         if not self._heartbeat:
@@ -126,6 +129,4 @@ class JobQueue:
 
         # A home's one worker keeps its name, so that it takes up its own jobs as soon as it is back.
         worker = self._heartbeat.worker if self._heartbeat else "home"
-        return Engine(
-            self._service, self._settings, worker, lambda job: run_job(self.store, self._kinds, job, self.wake)
-        )
+        return Engine(self._service, worker, self.store, self._kinds)

@@ -3,7 +3,7 @@
 import math
 import time
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import grpc
@@ -12,7 +12,8 @@ from google.protobuf.message import Message
 from pictrait.runtime.channels import domain_errors
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.jobs.polling import pauses
-from pictrait.runtime.jobs.store import JobStore, Run
+from pictrait.runtime.jobs.report import Report
+from pictrait.runtime.jobs.store import JobStore
 from pictrait.runtime.logs import log
 from pictrait.runtime.statuses import error_of, is_passing, status_of
 from pictrait.runtime.telemetry.metrics import JOBS
@@ -21,7 +22,6 @@ from pictrait.runtime.telemetry.traces import REQUEST_ID_HEADER, serving
 Outcome = TypeVar("Outcome")
 
 _REPORT_SECONDS = 0.25
-_MAX_RUNS = 10
 _MAX_OUTAGE_SECONDS = 120
 _MAX_OUTAGES = 5
 
@@ -30,30 +30,45 @@ class JobCancelled(Exception):
     """Unwinds the code of a job that has been cancelled, or taken over by another worker."""
 
 
+@dataclass(frozen=True)
+class Run:
+    """One start of a job, or of one of its parts.
+
+    publish: stores a report in DBOS, or raises `JobCancelled` if this run no longer owns its workflow.
+    wake_parts: has this worker look for waiting parts now.
+    """
+
+    job_id: str
+    kind: str
+    request: bytes
+    earlier_report: Report
+    publish: Callable[[Report], None]
+    wake_parts: Callable[[], None]
+
+
 class RunningJob:
-    def __init__(self, store: JobStore, run: Run, wake_queue: Callable[[], None]) -> None:
+    def __init__(self, store: JobStore, run: Run) -> None:
         self.id = run.job_id
+        self.report = run.earlier_report.running(run.earlier_report.progress, run.earlier_report.activity)
         self._store = store
         self._run = run
-        self._wake_queue = wake_queue
         self._next_report = 0.0
 
     def progress(self, done: float, doing: str) -> None:
         """A `Progress`. It is cheap to call often."""
         if time.monotonic() >= self._next_report:
             try:
-                if not self._store.report(self._run, progress=done, activity=doing):
-                    raise JobCancelled
+                self._publish(self.report.running(done, doing))
             except Exception as error:
-                # The work need not be thrown away because the database is restarting, or the disk full for a moment.
+                # The work need not be thrown away because the disk is full for a moment.
                 if not _is_outage(error):
                     raise
             self._next_report = time.monotonic() + _REPORT_SECONDS
 
     def commit(self) -> None:
         """Call this before saving a result: a job that is cancelled has then made nothing."""
-        if not self._store.report(self._run, cancellable=False):
-            raise JobCancelled
+        with self._store.no_stopping():
+            self._publish(replace(self.report, committed=True))
 
     def share_out(
         self, kind: str, requests: Sequence[Message], report: Callable[[float], None]
@@ -62,23 +77,36 @@ class RunningJob:
 
         report: is given the share done, and must call `progress`.
         """
+        workflows = self._store.workflows
         serialized = [request.SerializeToString(deterministic=True) for request in requests]
-        ids = self._store.add_parts(self._run, kind, serialized)
-        self._wake_queue()
+        with self._store.no_stopping():
+            # This raises if the job has been stopped, after which nothing would delete new parts.
+            self._publish(self.report)
+            ids = workflows.enqueue_parts(self.id, kind, serialized)
+        self._run.wake_parts()
+
+        parts = dict.fromkeys(ids, Report())
         pause = pauses()
         while True:
-            found = self._store.parts(self.id)
-            if len(ids) < len(requests) or not found.keys() >= set(ids):
-                raise JobCancelled
-            parts = [found[part_id] for part_id in ids]
-            for failed in (part for part in parts if part.done and part.state != "succeeded"):
-                error = error_of(grpc.StatusCode[failed.error_status or "ABORTED"], failed.error)
-                # The part has already waited as long as is reasonable.
-                raise PreconditionError(failed.error) if is_passing(error) else error
-            if all(part.done for part in parts):
-                return [dict(part.result) for part in parts]
-            report(sum(part.progress for part in parts) / len(parts))
+            for workflow in workflows.parts_of(self.id):
+                if workflow.id in parts and not workflow.waiting and not parts[workflow.id].done:
+                    parts[workflow.id] = _unless_failed(workflows.report(workflow, Report()))
+            if all(part.done for part in parts.values()):
+                return [parts[part_id].result for part_id in ids]
+            report(sum(part.progress for part in parts.values()) / len(parts))
             time.sleep(next(pause))
+
+    def _publish(self, report: Report) -> None:
+        self._run.publish(report)
+        self.report = report
+
+
+def _unless_failed(part: Report) -> Report:
+    if part.done and part.state != "succeeded":
+        error = error_of(grpc.StatusCode[part.error_status or "ABORTED"], part.error)
+        # The part has already waited as long as is reasonable.
+        raise PreconditionError(part.error) if is_passing(error) else error
+    return part
 
 
 Work = Callable[[bytes, RunningJob], Mapping[str, str]]
@@ -86,34 +114,39 @@ Work = Callable[[bytes, RunningJob], Mapping[str, str]]
 be safe to repeat, and should keep what is costly (analyses, checkpoints) as it goes."""
 
 
-def run_job(store: JobStore, kinds: Mapping[str, Work], job_id: str, wake_queue: Callable[[], None]) -> None:
-    run = _insisting(partial(store.begin, job_id))
-    if run is None:
-        return
-    if run.number > _MAX_RUNS:
-        message = f"The service stopped {_MAX_RUNS} times during this job. It may lack memory."
-        _insisting(partial(store.fail, run, "ABORTED", message))
-        return
-    log.debug("job started", job=job_id, kind=run.kind, run=run.number)
+def run_job(store: JobStore, kinds: Mapping[str, Work], run: Run) -> None:
+    """The outcome is published as a last report, and not returned to DBOS.
+
+    DBOS tries only once to store what a workflow returns. If the disk is full then, the workflow runs for ever.
+    """
+    log.debug("job started", job=run.job_id, kind=run.kind)
+    job = RunningJob(store, run)
     try:
-        with serving(f"job {run.kind}", {REQUEST_ID_HEADER: job_id}):
-            result = _with_patience(kinds[run.kind], run.request, RunningJob(store, run, wake_queue))
+        insisting(lambda: run.publish(job.report))
+        last = _outcome(kinds, run, job)
+        insisting(lambda: run.publish(last))
+        JOBS.labels(run.kind, last.state).inc()
     except JobCancelled:
-        log.info("job stopped", job=job_id)
+        log.info("job stopped", job=run.job_id)
         JOBS.labels(run.kind, "cancelled").inc()
+
+
+def _outcome(kinds: Mapping[str, Work], run: Run, job: RunningJob) -> Report:
+    try:
+        with serving(f"job {run.kind}", {REQUEST_ID_HEADER: run.job_id}):
+            result = _with_patience(kinds[run.kind], run.request, job)
+    except JobCancelled:
+        raise
     except Exception as error:
         status, message = status_of(error)
         if status is grpc.StatusCode.INTERNAL:
-            log.exception("job failed", job=job_id)
-        _insisting(partial(store.fail, run, status.name, message))
-        JOBS.labels(run.kind, "failed").inc()
-    else:
-        _insisting(partial(store.succeed, run, result))
-        JOBS.labels(run.kind, "succeeded").inc()
+            log.exception("job failed", job=run.job_id)
+        return job.report.failed(status.name, message)
+    return job.report.succeeded(dict(result))
 
 
-def _insisting(record: Callable[[], Outcome]) -> Outcome:
-    """DBOS never runs a workflow again once it has raised, so a job whose end went unrecorded would stay open."""
+def insisting(record: Callable[[], Outcome]) -> Outcome:
+    """Waits out a full disk or a lost database, since DBOS never runs a workflow again once it has raised."""
     while True:
         try:
             return record()

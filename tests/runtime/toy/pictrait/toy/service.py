@@ -5,6 +5,7 @@ It borrows the trainer's BuildQuiz RPC: `study` is a folder, and `method` says h
 
 import os
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -30,12 +31,27 @@ def work(request, job):
         raise RuntimeError("a secret detail")
     if request.method == "outage" and (folder / "starts").read_text() == "x":
         raise UnavailableError("A peer is restarting.")
+    if request.method == "die":
+        os._exit(1)
     if request.method == "share":
-        parts = [trainer_pb2.BuildQuizRequest(study=request.study, seed=number) for number in range(4)]
+        parts = [
+            trainer_pb2.BuildQuizRequest(study=request.study, seed=number, title="a private name" * 3)
+            for number in range(4)
+        ]
         results = job.share_out("toy", parts, lambda done: job.progress(done, "Sharing"))
         return {"workers": " ".join(sorted({result["worker"] for result in results}))}
-    while request.method == "silent" and not (folder / "go").exists():
+    if request.method == "threaded":
+        with ThreadPoolExecutor() as threads:
+            threads.submit(job.progress, 0.25, "In a thread").result()
+    while request.method in ("silent", "threaded", "save") and not (folder / "go").exists():
         time.sleep(0.02)
+    if request.method == "save":
+        try:
+            job.commit()
+            with (folder / "saved").open("a") as saved:
+                saved.write(f"{os.getpid()} ")
+        finally:
+            (folder / f"left-{os.getpid()}").touch()
     if request.method == "commit":
         job.commit()
     try:
