@@ -1,6 +1,7 @@
 """One service as a process: `python -m pictrait.runtime.process SERVICE [--until-stdin-closes]`."""
 
 import asyncio
+import gc
 import importlib
 import os
 import signal
@@ -98,6 +99,9 @@ def main(service: str, *flags: str) -> None:
         settings = Settings.load()
     except PictraitError as error:
         sys.exit(f"{service}: {error}")
+    if service in ("gateway", "quiz"):
+        # Each waiting call holds dozens of objects. Walking them every 700 allocations is a tenth of an answer's cost.
+        gc.set_threshold(20_000)
     configure_logs(service, settings)
     start_tracing(service)
     uvloop.run(_run_until_told(service, settings, "--until-stdin-closes" in flags))
