@@ -33,6 +33,7 @@ OPEN_PATHS = {
 }
 CHANGES_BELOW_RESEARCHER = {
     *("StartPreview", "MintToken", "AnalyzeImage", "AnalyzeImages", "PredictPhoto", "PredictPhotos", "ExplainPhoto"),
+    *("StartSession", "EndSession"),
 }
 
 

@@ -11,7 +11,7 @@ from pictrait.faces.storage.reports import ReportStore
 from pictrait.faces.storage.schema import METADATA, MIGRATIONS
 from pictrait.faces.tasks.kinds import files_of_open_jobs
 from pictrait.runtime.database.connecting import Database
-from pictrait.runtime.errors import NotFoundError, PreconditionError
+from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs import schema as job_schema
 from pictrait.runtime.jobs.store import JobStore
 from pictrait.runtime.settings import Settings
@@ -93,3 +93,13 @@ def test_uploads_are_in_use_only_while_their_job_is_open(database, environment):
     assert files_of_open_jobs(database) == {"photo", "table"}
     jobs.cancel(job.id)
     assert files_of_open_jobs(database) == set()
+
+
+def test_a_new_model_never_takes_the_place_of_one_with_its_name(models):
+    models.refuse_taken_name("taken")
+    add(models, "taken", "first")
+    with pytest.raises(AlreadyExistsError, match="Choose another name"):
+        models.refuse_taken_name("taken")
+    assert models.add("taken", "raced", starter_model(), [], new_model=True) == 2
+    assert models.load("taken", 0).model.terms == "first"
+    assert "not made live" in models.get("taken").versions[0].notes[0]

@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.server import running
+
 
 def sign_in(client, key, **headers):
     return client.post("/console/session", headers={"Authorization": f"Bearer {key}", **headers})
@@ -25,11 +27,25 @@ def test_a_session_gets_what_its_key_gets(anyone, admin, half):
 
 def test_neither_half_is_the_key_or_works_alone(site, anyone, half):
     (cookie,) = anyone.cookies.values()
-    assert site.admin_key.encode() not in (bytes.fromhex(cookie), bytes.fromhex(half))
+    joined = bytes(a ^ b for a, b in zip(bytes.fromhex(cookie), bytes.fromhex(half), strict=True))
+    assert site.admin_key.encode() not in (bytes.fromhex(cookie), bytes.fromhex(half), joined)
     for guess in ("", "zz", "00" * len(site.admin_key)):
         assert anyone.get("/console/v1/keys", headers={"X-Console-Session": guess}).status_code == 401
     assert anyone.delete("/console/session").status_code == 204
     assert anyone.get("/console/v1/keys", headers={"X-Console-Session": half}).status_code == 401
+
+
+def test_signing_out_ends_the_session_on_every_gateway(site, anyone, half, tmp_path):
+    (cookie,) = anyone.cookies.jar
+    session = {"X-Console-Session": half}
+    # As behind a load balancer.
+    copied = session | {"Cookie": f"{cookie.name}={cookie.value}", "Host": anyone.base_url.netloc.decode()}
+    with running(tmp_path, "gateway", PICTRAIT_ADDRESSES__QUIZ=site.addresses["quiz"]) as replica:
+        calls = [f"{gateway.url}/console/v1/keys" for gateway in (site, replica)]
+        assert [anyone.get(call, headers=copied).status_code for call in calls] == [200, 200]
+        assert anyone.delete("/console/session", headers=session).status_code == 204
+        assert [anyone.get(call, headers=copied).status_code for call in calls] == [401, 401]
+    assert anyone.delete("/console/session", headers=copied).status_code == 204
 
 
 def test_a_change_needs_the_header_that_no_form_can_send(anyone, half):

@@ -1,4 +1,5 @@
 import stat
+import time
 
 import grpc
 import pytest
@@ -78,3 +79,20 @@ def test_a_replaced_service_key_outlasts_a_rolling_restart_and_a_replaced_admin_
     with running(tmp_path / "old", "quiz", **old), running(tmp_path / "new", "quiz", **new) as server:
         secrets = [settings[f"PICTRAIT_{kind}_KEY"] for settings in (old, new) for kind in ("ADMIN", "SERVICE")]
         assert [is_accepted(server, secret) for secret in secrets] == [False, True, True, True]
+
+
+def test_a_session_stands_for_its_key_cannot_prolong_itself_and_ends_at_once(server, keys):
+    key = keys.CreateKey(pb.CreateKeyRequest(label="her", role="viewer"))
+    as_key = server.connect("quiz", key.secret).stub(KeysServiceStub)
+    session, other = (as_key.StartSession(pb.StartSessionRequest()) for _ in range(2))
+    as_session = server.connect("quiz", session.secret).stub(KeysServiceStub)
+    known_as = as_session.CheckKey(pb.CheckKeyRequest())
+    assert (known_as.id, known_as.role) == (key.id, "viewer")
+    assert session.expire_time.seconds == pytest.approx(time.time() + 12 * 3600, abs=120)
+    assert [each.label for each in keys.ListKeys(pb.ListKeysRequest()).keys].count("her") == 1
+    with refused("FAILED_PRECONDITION", "Sign in with an API key"):
+        as_session.StartSession(pb.StartSessionRequest())
+    with refused("FAILED_PRECONDITION", "revoke"):
+        as_key.EndSession(pb.EndSessionRequest())
+    as_session.EndSession(pb.EndSessionRequest())
+    assert [is_accepted(server, each.secret) for each in (session, other, key)] == [False, True, True]

@@ -31,6 +31,7 @@ def make_stock(server, admin):
     stock.finished_attempt = _finish(admin, start(admin))
     stock.preview = _post(admin, "quizzes/plain:preview")
     stock.spare_key = _post(admin, "keys", label="spare", role="viewer")
+    stock.new_session = lambda: _post(admin, "sessions")["secret"]
     return stock
 
 

@@ -68,7 +68,8 @@ def test_no_call_meets_a_server_error_or_breaks_the_schema(site, admin, schema, 
     operation, fields, statuses = schema.find_operation_by_id(name), valid[name], set()
 
     def send(case):
-        credential = bearer(fields.get("token", site.admin_key))
+        secret = fields.get("token", site.admin_key)
+        credential = bearer(secret() if callable(secret) else secret)
         response = case.call_and_validate(site.url, session, credential, _CHECKS, timeout=120)
         statuses.add(response.status_code)
         if response.status_code == 200 and verb == "post" and "done" in (job := response.json()):

@@ -2,7 +2,7 @@
 
 
 def valid_fields(stock):
-    """By operation id. `token` is the credential, where it is not the admin key. `file` is the raw body."""
+    """By operation id. `token` is the credential, or makes one, if not the admin key. `file` is the raw body."""
     attempt, finished, spare = (
         {"attempt_id": each["id"], "token": each["token"]}
         for each in (stock.attempt, stock.finished_attempt, stock.spare_attempt)
@@ -21,8 +21,10 @@ def valid_fields(stock):
     return {
         **_each("ListPublishedQuizzes ListQuizzes ListStudies ListQuestionnaires ListJobsOnTrainer ListJobsOnFaces"),
         **_each("GetModel ListFaceModels ListFaceReports ListKeys CheckKey MintToken ListServices"),
+        "StartSession": {},
+        "EndSession": {"token": stock.new_session},
         **_each("GetPublishedQuiz GetQuiz ListAttempts ExportAttempts StreamAttempts", quiz="plain"),
-        **_each("GetFieldwork StartPreview GetStatistics", quiz="plain"),
+        **_each("GetFieldwork GetWording StartPreview GetStatistics", quiz="plain"),
         **_each("GetVersion ExportVersion", quiz="plain", number=1),
         **_each("GetAttempt DownloadAttempt", **attempt),
         **_each("RollBackQuiz UnpublishQuiz DeleteQuiz", quiz="spare"),
@@ -36,6 +38,8 @@ def valid_fields(stock):
         "CreateVersion": {"quiz": "copy", "content": stock.content},
         "ImportVersion": {"quiz": "copy", "file": stock.version_file},
         "PublishQuiz": {"quiz": "copy", "version": 1},
+        "UpdateWording": {"quiz": "copy", "title": "Pictures"},
+        "FindAttempt": {"quiz": "plain", "attempt": stock.finished_attempt["id"]},
         "UpdateFieldwork": {"quiz": "copy", "fieldwork": {"quota": 9}},
         **{f"UploadFilesOn{host}": {"file": b"words"} for host in stored},
         **{f"FindMissingFilesOn{host}": {"sha256s": [file["sha256"]]} for host, file in stored.items()},

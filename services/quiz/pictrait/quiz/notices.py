@@ -24,6 +24,7 @@ _CLOSED = {
     "time": "This quiz has ended. Thank you for your interest.",
     "quota": "This quiz has all the participants that it needs. Thank you for your interest.",
 }
+_WHY_CLOSED = {"hand": "it is closed", "time": "its time is up", "quota": "its quota is full"}
 _NO_SCORER = "This quiz only collects answers, so there is no score. Thank you for taking part."
 _NOT_VALIDATED = (
     "There is no score, because in testing this quiz did not predict any trait better than a guess of the average."
@@ -58,8 +59,10 @@ def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool
     return f"{before_starting(version)} {about_scores}".strip()
 
 
-def before_publishing(version: ServedVersion, live: ServedVersion | None) -> list[str]:
+def before_publishing(version: ServedVersion, live: ServedVersion | None, closed_by: str) -> list[str]:
     warnings = []
+    if closed_by:
+        warnings.append(f"No one can start until you change the quiz's fieldwork settings: {_WHY_CLOSED[closed_by]}.")
     if live and live.content.report.study != version.content.report.study:
         warnings.append(
             f'This version comes from the study "{version.content.report.study}", and takes the link over from '

@@ -24,7 +24,7 @@ class Guard:
     async def admit(self, secret: str, needed_role: str) -> Key:
         key = await self.identify(secret)
         check_role(key.role, needed_role)
-        self._rate.spend(key.id)
+        self._rate.spend(key.caller_id)
         return key
 
     async def identify(self, secret: str) -> Key:
@@ -35,7 +35,9 @@ class Guard:
             key = await asyncio.to_thread(self._store.find, secret)
             if key is None:
                 raise UnauthenticatedError("The API key is unknown, revoked or expired.")
-            self._known[secret] = key
+            # Signing out takes effect at once, on every replica.
+            if not key.is_session:
+                self._known[secret] = key
         if key.expire_time is not None and key.expire_time < clock.now():
-            raise UnauthenticatedError("The token has expired. Get a new one.")
+            raise UnauthenticatedError("The token or session has expired. Get a new one.")
         return key

@@ -48,9 +48,19 @@ class KeysServicer(keys_pb2_grpc.KeysServiceServicer):
         )
         return pb.Token(secret=secret, expire_time=timestamp(token.expire_time))
 
+    async def StartSession(self, request: pb.StartSessionRequest, context: Context) -> pb.Token:
+        session, secret = await asyncio.to_thread(self._store.start_session, await self._caller(context))
+        return pb.Token(secret=secret, expire_time=timestamp(session.expire_time))
+
+    async def EndSession(self, request: pb.EndSessionRequest, context: Context) -> Empty:
+        await asyncio.to_thread(self._store.end_session, await self._caller(context))
+        return Empty()
+
     async def _caller(self, context: Context) -> Key:
         return await self._guard.identify(bearer_secret(context.invocation_metadata()))
 
 
 def _to_message(key: Key, secret: str = "") -> pb.Key:
-    return pb.Key(id=key.id, label=key.label, role=key.role, create_time=timestamp(key.create_time), secret=secret)
+    return pb.Key(
+        id=key.caller_id, label=key.label, role=key.role, create_time=timestamp(key.create_time), secret=secret
+    )

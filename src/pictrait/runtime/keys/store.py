@@ -29,7 +29,7 @@ _keys = sa.Table(
     sa.Column("create_time", sa.BigInteger, nullable=False),
     sa.Column("expire_time", sa.BigInteger, index=True),
 )
-_KEY = sa.select(_keys.c.id, _keys.c.label, _keys.c.role, _keys.c.create_time, _keys.c.expire_time)
+_KEY = sa.select(_keys.c.id, _keys.c.label, _keys.c.role, _keys.c.create_time, _keys.c.expire_time, _keys.c.parent_id)
 
 _HOME_KEYS: dict[HomeKey, tuple[str, str]] = {
     "admin": ("The installation's first admin key", "admin"),
@@ -37,17 +37,30 @@ _HOME_KEYS: dict[HomeKey, tuple[str, str]] = {
 }
 _DEFAULT_TOKEN_SECONDS = 15 * 60
 _MAX_TOKEN_SECONDS = 24 * 60 * 60
+_SESSION_SECONDS = 12 * 60 * 60
 _HANDOVER_SECONDS = 15 * 60
 _MAX_LABEL_LENGTH = 200
 
 
 @dataclass(frozen=True)
 class Key:
+    """An API key, or a token or session that was made with the key `parent_id`."""
+
     id: str
     label: str
     role: str
     create_time: int
     expire_time: int | None
+    parent_id: str | None = None
+
+    @property
+    def is_session(self) -> bool:
+        return self.parent_id is not None and self.role in KEY_ROLES
+
+    @property
+    def caller_id(self) -> str:
+        """A session acts as its key. Each token is a caller of its own."""
+        return self.parent_id if self.parent_id and self.is_session else self.id
 
 
 class KeyStore:
@@ -81,15 +94,18 @@ class KeyStore:
     def mint_token(self, parent: Key, lifetime_seconds: int) -> tuple[Key, str]:
         if not 0 <= lifetime_seconds <= _MAX_TOKEN_SECONDS:
             raise InvalidInputError(f"A token lives for 1 to {_MAX_TOKEN_SECONDS:,} seconds.")
-        now = clock.now()
-        expiry = now + (lifetime_seconds or _DEFAULT_TOKEN_SECONDS) * clock.SECOND
-        token, secret = Key(secrets.token_hex(12), parent.label, "visitor", now, expiry), _new_secret()
+        return self._derive(parent, "visitor", lifetime_seconds or _DEFAULT_TOKEN_SECONDS)
+
+    def start_session(self, key: Key) -> tuple[Key, str]:
+        if key.is_session:
+            raise PreconditionError("A session cannot start another. Sign in with an API key.")
+        return self._derive(key, key.role, _SESSION_SECONDS)
+
+    def end_session(self, session: Key) -> None:
+        if not session.is_session:
+            raise PreconditionError("This call carries an API key, not a session. To end a key, revoke it.")
         with self.database.writing() as connection:
-            connection.execute(_keys.delete().where(_keys.c.expire_time < now))
-            if not connection.scalar(sa.select(_keys.c.id).where(_keys.c.id == parent.id)):
-                raise NotFoundError("The key has been revoked.")
-            _insert(connection, token, secret, parent.id)
-        return token, secret
+            connection.execute(_keys.delete().where(_keys.c.id == session.id))
 
     def page(self, page: PageRequest) -> tuple[list[Key], str]:
         with self.database.reading() as connection:
@@ -107,6 +123,17 @@ class KeyStore:
             if not connection.execute(_keys.delete().where(_keys.c.id == key_id)).rowcount:
                 raise NotFoundError(f'There is no key with the id "{key_id}".')
 
+    def _derive(self, parent: Key, role: str, lifetime_seconds: int) -> tuple[Key, str]:
+        now = clock.now()
+        derived = Key(secrets.token_hex(12), parent.label, role, now, now + lifetime_seconds * clock.SECOND, parent.id)
+        secret = _new_secret()
+        with self.database.writing() as connection:
+            connection.execute(_keys.delete().where(_keys.c.expire_time < now))
+            if not connection.scalar(sa.select(_keys.c.id).where(_keys.c.id == parent.id)):
+                raise NotFoundError("The key has been revoked.")
+            _insert(connection, derived, secret)
+        return derived, secret
+
     def _install(self, kind: HomeKey, replace: bool) -> None:
         key = Key(f"home-{kind}", *_HOME_KEYS[kind], clock.now(), None)
         with self.database.writing() as connection:
@@ -118,6 +145,7 @@ class KeyStore:
                 return
             connection.execute(_keys.delete().where(has_secret))
             if kind == "service" and self._settings.database_url:
+                connection.execute(_keys.delete().where(_keys.c.parent_id == key.id))
                 # Workers that have not been restarted yet still send the old one.
                 retired = {"id": secrets.token_hex(6), "expire_time": clock.now() + _HANDOVER_SECONDS * clock.SECOND}
                 connection.execute(_keys.update().where(_keys.c.id == key.id).values(retired))
@@ -135,8 +163,8 @@ def _secret_in(file: Path) -> str:
     return secret
 
 
-def _insert(connection: sa.Connection, key: Key, secret: str, parent_id: str | None = None) -> None:
-    connection.execute(_keys.insert().values(**vars(key), secret_hash=secret_hash(secret), parent_id=parent_id))
+def _insert(connection: sa.Connection, key: Key, secret: str) -> None:
+    connection.execute(_keys.insert().values(**vars(key), secret_hash=secret_hash(secret)))
 
 
 def _new_secret() -> str:

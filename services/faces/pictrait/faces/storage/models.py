@@ -12,7 +12,7 @@ from pictrait.faces.storage.schema import models, versions
 from pictrait.runtime import clock
 from pictrait.runtime.blobs import delete_blobs, make_durable
 from pictrait.runtime.database.connecting import Database, Row
-from pictrait.runtime.errors import NotFoundError, PreconditionError
+from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.names import checked_name
 from pictrait.runtime.paging import PageRequest, read_page
 from pictrait.tables.table import quoted
@@ -61,8 +61,18 @@ class ModelStore:
         with self._database.reading() as connection:
             return _made_by(connection, job_id)
 
-    def add(self, name: str, job_id: str, model: FaceModel, notes: list[str]) -> int:
-        """Returns the number of the new version, which is live. A job adds no more than one."""
+    def refuse_taken_name(self, name: str) -> None:
+        with self._database.reading() as connection:
+            if connection.scalar(sa.select(models.c.name).where(models.c.name == name)):
+                raise AlreadyExistsError(
+                    f'There is already a face model "{name}". Choose another name, or train a new version of it.'
+                )
+
+    def add(self, name: str, job_id: str, model: FaceModel, notes: list[str], *, new_model: bool = False) -> int:
+        """Returns the number of the new version. A job adds no more than one.
+
+        The version is live, unless it was meant as a new model and the name was taken while it trained.
+        """
         self._blobs.put(_path(job_id), model.to_bytes())
         make_durable(self._blobs, [_path(job_id)])
         with self._database.writing() as connection:
@@ -70,7 +80,14 @@ class ModelStore:
                 return number
             number = (connection.scalar(sa.select(models.c.last_version).where(models.c.name == name)) or 0) + 1
             change = models.update().where(models.c.name == name) if number > 1 else models.insert()
-            connection.execute(change.values(name=name, live_version=number, last_version=number))
+            if new_model and number > 1:
+                notes = [
+                    *notes,
+                    "Another model took this name while this one trained, so this version was not made live.",
+                ]
+                connection.execute(change.values(last_version=number))
+            else:
+                connection.execute(change.values(name=name, live_version=number, last_version=number))
             summary = _summary(model, number, notes)
             summary.create_time.FromMicroseconds(clock.now())
             row = {"model": name, "number": number, "job_id": job_id, "summary": summary.SerializeToString()}

@@ -32,6 +32,8 @@ class FaceModelsServicer(FaceModelsServiceServicer):
     def TrainFaceModel(self, request: pb.TrainFaceModelRequest, context: Context) -> Job:
         require_torch("Training a face model")
         changeable(request.model)
+        if request.new_model:
+            self._bench.models.refuse_taken_name(request.model)
         _check_range("steps", request.steps, _MOST_STEPS)
         _check_range("The length of the terms", len(request.terms), _LONGEST_TEXT)
         return self._submit(request)

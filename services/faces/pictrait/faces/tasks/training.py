@@ -26,5 +26,5 @@ def run(bench: Workbench, request: TrainFaceModelRequest, job: RunningJob) -> di
             progress=part_of(job.progress, _FINDING_SHARE, 1),
         )
         job.commit()
-        number = bench.models.add(request.model, job.id, model, faces.rated.notes)
+        number = bench.models.add(request.model, job.id, model, faces.rated.notes, new_model=request.new_model)
     return {"model": request.model, "version": str(number)}

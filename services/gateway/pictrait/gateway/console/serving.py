@@ -9,7 +9,7 @@ from starlette.routing import BaseRoute, Route
 from starlette.types import Receive, Scope, Send
 
 from pictrait.gateway.backend import Backend
-from pictrait.gateway.console.session import key_of, sign_in, sign_out
+from pictrait.gateway.console.session import session_secret, sign_in, sign_out
 from pictrait.gateway.pages.static_files import static_route
 
 _HEADERS = {
@@ -32,7 +32,7 @@ def routes(backend: Backend) -> list[BaseRoute]:
         return HTMLResponse(shell, headers=_HEADERS)
 
     async def session(request: Request) -> Response:
-        return await sign_in(request, backend) if request.method == "POST" else sign_out(request)
+        return await (sign_in if request.method == "POST" else sign_out)(request, backend)
 
     return [
         Route("/console/session", session, methods=["POST", "DELETE"]),
@@ -44,17 +44,17 @@ def routes(backend: Backend) -> list[BaseRoute]:
 
 
 class _SignedInApi:
-    """Turns a call under /console/v1 into the same call under /v1, with the session's key."""
+    """Turns a call under /console/v1 into the same call under /v1, with the session's secret."""
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        key = key_of(request)
+        secret = session_secret(request)
         query = [(name, value) for name, value in request.query_params.multi_items() if name != "session"]
         headers = [(name, value) for name, value in scope["headers"] if name != b"authorization"]
         scope.update(
             path=scope["path"].removeprefix("/console"),
             path_params={},
             query_string=urlencode(query).encode(),
-            headers=[*headers, (b"authorization", b"Bearer " + key)],
+            headers=[*headers, (b"authorization", f"Bearer {secret}".encode())],
         )
         await request.app.router(scope, receive, send)

@@ -1,11 +1,13 @@
 """All that a respondent is sent. It holds no weight, no concept and no score that has not been validated."""
 
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
+from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.attempts.trait_words import words_for
 from pictrait.quiz.fieldwork.store import Standing
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
+from pictrait.quiz.quizzes.wording import consent_id
 from pictrait.runtime.clock import timestamp
 from pictrait.scoring.forms import LIKE_ANY
 from pictrait.scoring.score_line import median_score
@@ -13,15 +15,16 @@ from pictrait.scoring.score_line import median_score
 _COVER_PICTURES = 6
 
 
-def published_quiz(version: ServedVersion, standing: Standing) -> pb.PublishedQuiz:
+def published_quiz(version: ServedVersion, wording: Wording, standing: Standing) -> pb.PublishedQuiz:
     form, settings = version.choose_form(""), standing.settings
     # One picture from each of several concepts, which tells nothing about any one question.
     cover = {each.concept_id or each.id: each.options[0] for each in form.questions if each.options[0].renditions}
     message = pb.PublishedQuiz(
         name=version.quiz,
-        title=version.content.title,
+        title=wording.title,
         length=form.rules.length,
-        consent=version.content.consent,
+        consent=wording.consent,
+        consent_id=consent_id(wording),
         evidence=version.evidence,
         notice=notices.before_starting(version),
         version=version.number,
@@ -79,11 +82,11 @@ def attempt_message(
     return message
 
 
-def attempt_copy(attempt: StoredAttempt, version: ServedVersion) -> pb.AttemptCopy:
+def attempt_copy(attempt: StoredAttempt, version: ServedVersion, agreed_to: Wording) -> pb.AttemptCopy:
     copy = pb.AttemptCopy(
         attempt=attempt_message(attempt, version),
-        title=version.content.title,
-        consent=version.content.consent,
+        title=agreed_to.title,
+        consent=agreed_to.consent,
         consent_time=timestamp(attempt.consent_time),
         finish_time=timestamp(attempt.finish_time),
         participant_id=attempt.participant_id,

@@ -80,7 +80,9 @@ class AttemptsServicer(AttemptsServiceServicer):
 
     async def DownloadAttempt(self, request: pb.DownloadAttemptRequest, context: Context) -> pb.AttemptCopy:
         attempt = await self._attempts.get(request.attempt_id, _token(context))
-        return attempt_copy(attempt, self._versions.by_id(attempt.version_id))
+        version = self._versions.by_id(attempt.version_id)
+        wordings = await asyncio.to_thread(self._versions.wordings, version)
+        return attempt_copy(attempt, version, wordings[attempt.wording_revision])
 
     def GetPreviewPicture(self, request: pb.GetPreviewPictureRequest, context: Context) -> pb.PreviewPicture:
         attempt = self._store.get(request.preview_id)
@@ -108,7 +110,8 @@ class AttemptsServicer(AttemptsServiceServicer):
         standing = self._fieldwork.standing(quiz)
         if standing.live_version_id is None:
             raise not_published(quiz)
-        return published_quiz(self._versions.by_id(standing.live_version_id), standing)
+        version = self._versions.by_id(standing.live_version_id)
+        return published_quiz(version, self._versions.wordings(version)[-1], standing)
 
     async def _reply(self, attempt: StoredAttempt, *, minimal: bool = False, token: str | None = None) -> pb.Attempt:
         version, redirect_url = self._versions.by_id(attempt.version_id), None

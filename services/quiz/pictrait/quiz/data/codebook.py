@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import product
 
+from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz.data import columns
 from pictrait.quiz.notices import SIMULATED_IN_EXPORTS
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
@@ -15,7 +16,7 @@ _HEADER = (
 )
 
 
-def codebook(versions: Sequence[ServedVersion], layout: columns.Layout) -> Iterator[bytes]:
+def codebook(versions: Sequence[ServedVersion], layout: columns.Layout, wordings: Sequence[Wording]) -> Iterator[bytes]:
     scores = zip(layout.score_names, product(layout.traits, columns.OF_SCORE.values()), strict=True)
     rows: list[Sequence[object]] = [
         *(("both", *column) for column in layout.of_attempt.items()),
@@ -24,12 +25,26 @@ def codebook(versions: Sequence[ServedVersion], layout: columns.Layout) -> Itera
         *(("wide", name, f"{trait}: {meaning}") for name, (trait, meaning) in scores),
         *(("wide", *column) for column in layout.scales.meanings.items()),
         *(("both", "notice", SIMULATED_IN_EXPORTS, one.number) for one in versions if one.evidence == "simulated"),
+        *map(_wording_row, wordings),
     ]
     yield write_csv(_HEADER, map(_padded, rows))
     for version in versions:
         places = iter(layout.of_version[version.id])
         for form in version.forms.values():
             yield more_csv(map(_padded, _question_rows(version, form, places)))
+
+
+def _wording_row(wording: Wording) -> list[object]:
+    cells = {
+        "file": "wide",
+        "column": "wording_revision",
+        "meaning": "The consent text, under `wording`, and the title, under `label`.",
+        "version": wording.version,
+        "wording": wording.consent,
+        "value": wording.revision,
+        "label": wording.title,
+    }
+    return [cells.get(name) for name in _HEADER]
 
 
 def _question_rows(

@@ -28,6 +28,7 @@ OF_WIDE_ROW = {
     "fit_rating": "How well the respondent thought the result fits, from 1 (not at all) to 7 (very well).",
     "group": "The group whose norms give the percentiles. Empty for everyone's.",
     "unusual_tap_rate": "1 if the share of pictures liked lies outside the range of 95% of the study's people.",
+    "wording_revision": "Which of the version's consent texts was agreed to: 0 as made, 1 more for each correction.",
 }
 OF_SCORE = {
     "score": "The estimate, on the scale of the study's trait.",

@@ -18,6 +18,6 @@ def export(kind: str, versions: Sequence[ServedVersion], reader: AttemptReader) 
     elif kind == "long":
         yield from long_file(layout, reader.batches(versions))
     elif kind == "codebook":
-        yield from codebook(versions, layout)
+        yield from codebook(versions, layout, reader.wordings(versions))
     else:
         raise InvalidInputError(f'"{kind[:80]}" is not a layout. Choose wide, long or codebook.')

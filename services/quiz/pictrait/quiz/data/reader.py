@@ -6,12 +6,14 @@ from operator import itemgetter
 
 import sqlalchemy as sa
 
+from pictrait.api.quiz.v1.wording_pb2 import Wording
+from pictrait.quiz.attempts.stored import no_such_attempt, participant_key
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.questions import questions_in
 from pictrait.quiz.fieldwork.store import standing
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.quiz.quizzes.version_store import VersionStore
-from pictrait.quiz.schema import attempts
+from pictrait.quiz.schema import attempts, expired_counts
 from pictrait.runtime.database.connecting import Database, Row
 from pictrait.runtime.paging import PageRequest, read_page
 
@@ -21,7 +23,7 @@ _MOST_AT_ONCE = 500
 
 _COLUMNS = (
     *("version_id", "id", "form", "option_order", "answers", "milliseconds", "consent_time", "finish_time"),
-    *("fit_rating", "participant_id", "norm_group", "link_parameters", "number"),
+    *("fit_rating", "participant_id", "norm_group", "link_parameters", "wording_revision", "number"),
 )
 _SELECT = sa.select(*(attempts.c[name] for name in _COLUMNS))
 
@@ -35,6 +37,23 @@ class AttemptReader:
         with self._database.reading() as connection:
             rows, token = read_page(connection, _SELECT.where(attempts.c.quiz == quiz), attempts.c.number, page)
         return self._by_version(rows), token
+
+    def find(self, quiz: str, attempt_id: str, participant_id: str) -> Batch:
+        """By whichever id is given. An exact participant id comes before one that differs only in case."""
+        by_participant = [{"participant_id": participant_id}, {"participant_key": participant_key(participant_id)}]
+        with self._database.reading() as connection:
+            for columns in [{"id": attempt_id}] if attempt_id else by_participant:
+                if rows := connection.execute(_SELECT.filter_by(quiz=quiz, **columns)).all():
+                    return next(self._by_version(rows))
+        raise no_such_attempt()
+
+    def expired_counts(self, versions: Sequence[ServedVersion]) -> Sequence[Row]:
+        query = expired_counts.select().where(expired_counts.c.version_id.in_([version.id for version in versions]))
+        with self._database.reading() as connection:
+            return connection.execute(query).all()
+
+    def wordings(self, versions: Sequence[ServedVersion]) -> list[Wording]:
+        return [wording for version in versions for wording in self._versions.wordings(version)]
 
     def link_parameters(self, quiz: str) -> list[str]:
         """The names that the quiz stores now, and then any that it stored before."""

@@ -42,8 +42,10 @@ def _summaries(batch: Batch) -> list[AttemptRecord]:
             if time is not None:
                 field.seconds, field.nanos = time // SECOND, time % SECOND * 1000
         records.append(record)
-    for record, link_parameters in zip(records, batch.columns["link_parameters"], strict=True):
+    starts = zip(records, batch.columns["link_parameters"], batch.columns["wording_revision"], strict=True)
+    for record, link_parameters, wording_revision in starts:
         record.link_parameters.update(link_parameters or {})
+        record.wording_revision = wording_revision
     return records
 
 

@@ -1,9 +1,9 @@
-"""Counts over a version's attempts, for watching answers arrive."""
+"""Counts over a quiz's attempts, for watching answers arrive."""
 
 import threading
 import time
 from array import array
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 from cachetools import TLRUCache
@@ -15,6 +15,7 @@ from pictrait.quiz.data.questions import questions_in
 from pictrait.quiz.data.reader import AttemptReader
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.runtime import clock
+from pictrait.runtime.database.connecting import Row
 
 # A count is reused for this many times as long as it took, so polling takes a twentieth of a core at any size.
 _REUSE = 20
@@ -23,62 +24,107 @@ _BEST_FIT = 7
 
 
 class Counts:
+    """Its results are shared, so copy one to change it."""
+
     def __init__(self, reader: AttemptReader) -> None:
         self._reader = reader
         self._counting = threading.Lock()
-        self._recent: TLRUCache[str, tuple[pb.Statistics, float]] = TLRUCache(
+        self._recent: TLRUCache[Hashable, tuple[pb.Statistics, float]] = TLRUCache(
             64, lambda _, entry, now: now + _REUSE * (entry[1] - _CHEAP_SECONDS)
         )
 
     def of(self, version: ServedVersion) -> pb.Statistics:
-        """The result is shared, so copy it to change it."""
+        return self._recent_count(version.id, lambda: self._count([version], _Totals(), _ByQuestion(version)))
+
+    def totals_of(self, versions: Sequence[ServedVersion]) -> pb.Statistics:
+        return self._recent_count(tuple(version.id for version in versions), lambda: self._count(versions, _Totals()))
+
+    def _recent_count(self, key: Hashable, count: Callable[[], pb.Statistics]) -> pb.Statistics:
         with self._counting:
-            if entry := self._recent.get(version.id):
+            if entry := self._recent.get(key):
                 return entry[0]
-            start, tally = time.thread_time(), _Tally(version)
-            for batch in self._reader.batches([version]):
-                tally.add(batch)
-            counted = tally.statistics()
-            self._recent[version.id] = counted, time.thread_time() - start
+            start = time.thread_time()
+            counted = count()
+            self._recent[key] = counted, time.thread_time() - start
             return counted
 
+    def _count(self, versions: Sequence[ServedVersion], *tallies: "_Totals | _ByQuestion") -> pb.Statistics:
+        counted = pb.Statistics(count_time=clock.timestamp(clock.now()))
+        expired = self._reader.expired_counts(versions)
+        for batch in self._reader.batches(versions):
+            for tally in tallies:
+                tally.add(batch)
+        for tally in tallies:
+            tally.add_expired(expired)
+            counted.MergeFrom(tally.statistics())
+        return counted
 
-class _Tally:
-    """Only the exact medians need more memory for more attempts: four bytes an answer."""
 
-    def __init__(self, version: ServedVersion) -> None:
-        self._counted = pb.Statistics(version=version.number, count_time=clock.timestamp(clock.now()))
-        self._questions = questions = questions_in(version)
-        self._started, self._finished = np.zeros((2, len(questions.forms)), np.int64)
-        self._stopped = np.zeros(len(questions.stored), np.int64)
-        self._chosen = np.zeros(questions.first_option[-1], np.int64)
-        self._flags, self._ratings = np.zeros(len(FLAGS), np.int64), np.zeros(1 + _BEST_FIT, np.int64)
-        self._milliseconds = [array("I") for _ in questions.stored]
+class _Totals:
+    """What can be added up over versions."""
+
+    def __init__(self) -> None:
+        self._counted = pb.Statistics()
+        self._flags = np.zeros(len(FLAGS), np.int64)
+        self._ratings = np.zeros(1 + _BEST_FIT, np.int64)
         self._durations = array("q")
 
     def add(self, batch: Batch) -> None:
-        np.add.at(self._started, batch.form, 1)
-        np.add.at(self._finished, batch.form[batch.is_finished], 1)
-        np.add.at(self._chosen, batch.shown_options, batch.shown.is_chosen.astype(np.int64))
+        self._counted.started += len(batch)
+        self._counted.finished += int(batch.is_finished.sum())
         np.add.at(self._ratings, [rating for rating in batch.columns["fit_rating"] if rating], 1)
         flags = flags_of(batch)[batch.is_finished]
         self._flags += flags.sum(axis=0)
         self._counted.flagged += int(flags.any(axis=1).sum())
         times = zip(batch.columns["consent_time"], batch.columns["finish_time"], strict=True)
         self._durations.extend([finish - consent for consent, finish in times if finish is not None])
-        self._add_times(batch)
-        self._add_stops(batch)
+
+    def add_expired(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            self._counted.expired += row.started
+            self._counted.started += row.started
+            self._counted.finished += row.finished
 
     def statistics(self) -> pb.Statistics:
         counted = self._counted
-        counted.started, counted.finished = self._started.sum(), self._finished.sum()
-        for form, started, finished in zip(self._questions.forms, self._started, self._finished, strict=True):
-            counted.forms.add(form=form.id, started=started, finished=finished)
-        counted.questions.extend(self._of_questions())
         counted.flags.update(dict(zip(FLAGS, self._flags.tolist(), strict=True)))
         counted.fit_ratings.extend(self._ratings[1:].tolist())
         if self._durations:
             counted.median_seconds = float(np.median(self._durations)) / clock.SECOND
+        return counted
+
+
+class _ByQuestion:
+    """One version's forms and questions. The exact medians need four bytes of memory an answer."""
+
+    def __init__(self, version: ServedVersion) -> None:
+        self._number = version.number
+        self._questions = questions = questions_in(version)
+        self._started, self._finished = np.zeros((2, len(questions.forms)), np.int64)
+        self._stopped, self._expired_answers = np.zeros((2, len(questions.stored)), np.int64)
+        self._chosen = np.zeros(questions.first_option[-1], np.int64)
+        self._milliseconds = [array("I") for _ in questions.stored]
+
+    def add(self, batch: Batch) -> None:
+        np.add.at(self._started, batch.form, 1)
+        np.add.at(self._finished, batch.form[batch.is_finished], 1)
+        np.add.at(self._chosen, batch.shown_options, batch.shown.is_chosen.astype(np.int64))
+        self._add_times(batch)
+        self._add_stops(batch)
+
+    def add_expired(self, rows: Sequence[Row]) -> None:
+        for row in rows:
+            form = self._questions.form_numbers[row.form]
+            self._started[form] += row.started
+            self._finished[form] += row.finished
+            questions = slice(*self._questions.first_question[form : form + 2])
+            self._expired_answers[questions] += row.answered
+            self._stopped[questions] += row.stopped
+
+    def statistics(self) -> pb.Statistics:
+        counted = pb.Statistics(version=self._number, questions=self._of_questions())
+        for form, started, finished in zip(self._questions.forms, self._started, self._finished, strict=True):
+            counted.forms.add(form=form.id, started=started, finished=finished)
         return counted
 
     def _add_times(self, batch: Batch) -> None:
@@ -107,6 +153,7 @@ class _Tally:
                 label=stored.text or stored.concept,
                 answered=len(times),
                 stopped=self._stopped[number],
+                reached=len(times) + self._expired_answers[number] + self._stopped[number],
                 median_seconds=float(np.median(times)) / 1000 if times else None,
                 options=[
                     pb.OptionStatistics(

@@ -59,6 +59,7 @@ def _details(batch: Batch) -> Cells:
         np.array([rating or "" for rating in batch.columns["fit_rating"]], object),
         np.array(list(map(text_cell, batch.columns["norm_group"])), object),
         unusual_tap_rates(batch).astype(int),
+        np.array(batch.columns["wording_revision"]),
     ]
     return np.column_stack(columns)
 

@@ -11,7 +11,7 @@ from pictrait.quiz.quizzes.version_store import no_such_quiz
 from pictrait.quiz.schema import quizzes, versions
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database
-from pictrait.runtime.errors import NotFoundError
+from pictrait.runtime.errors import NotFoundError, PreconditionError
 
 _IS_LIVE = sa.and_(versions.c.quiz == quizzes.c.name, versions.c.number == quizzes.c.live_version)
 _STANDING = (
@@ -40,9 +40,15 @@ class FieldworkStore:
         with self._database.reading() as connection:
             return with_defaults(_stored_settings(connection, quiz))
 
-    def update(self, quiz: str, changes: Fieldwork, mask: Sequence[str]) -> Fieldwork:
+    def update(self, quiz: str, changes: Fieldwork, mask: Sequence[str], expected: Fieldwork | None) -> Fieldwork:
+        """expected: the settings as the caller last read them, if it says."""
         with self._database.writing() as connection:
-            stored = updated(_stored_settings(connection, quiz), changes, mask)
+            before = _stored_settings(connection, quiz)
+            stored = updated(before, changes, mask)
+            if expected is not None:
+                _refuse_lost_changes(
+                    with_defaults(expected.SerializeToString()), with_defaults(before), with_defaults(stored)
+                )
             connection.execute(quizzes.update().where(quizzes.c.name == quiz).values(fieldwork=stored))
         return with_defaults(stored)
 
@@ -78,6 +84,15 @@ def take_turn(connection: sa.Connection, version_id: str) -> int:
 
 def not_published(quiz: str) -> NotFoundError:
     return NotFoundError(f'There is no published quiz "{quiz[:80]}".')
+
+
+def _refuse_lost_changes(expected: Fieldwork, before: Fieldwork, after: Fieldwork) -> None:
+    """No setting that someone else has changed since the caller read it may be overwritten."""
+    for name in Fieldwork.DESCRIPTOR.fields_by_name:
+        if getattr(before, name) not in (getattr(expected, name), getattr(after, name)):
+            raise PreconditionError(
+                f"{name} was changed since you read it, so nothing was saved. Reload the settings, and look again."
+            )
 
 
 def _stored_settings(connection: sa.Connection, quiz: str) -> bytes:

@@ -32,7 +32,7 @@ class Publisher:
             pictures,
         )
         try:
-            before = self._versions.get(quiz, 0).content
+            before = self._versions.corrected_content(self._versions.get(quiz, 0))
         except NotFoundError:
             before = QuizContent(title=notices.DEFAULT_TITLE, consent=notices.DEFAULT_CONSENT)
         content.title = content.title or before.title
@@ -44,11 +44,11 @@ class Publisher:
                     setattr(trait, field, getattr(earlier_words[trait.name], field))
         return self._versions.add(quiz, content, request_id)
 
-    def publish(self, version: ServedVersion, listed: bool | None) -> None:
+    def publish(self, version: ServedVersion, listed: bool | None, expected_live: int | None) -> None:
         blobs, pictures = self._files.blobs, version.pictures
         for_each_blob(blobs, lambda sha256: blobs.copy(self._files.path(sha256), _public_path(sha256)), pictures)
         make_durable(blobs, map(_public_path, pictures))
-        self._quizzes.make_live(version.quiz, version.number, listed)
+        self._quizzes.make_live(version.quiz, version.number, listed, expected_live)
 
     def picture(self, version: ServedVersion, sha256: str) -> bytes:
         if sha256 not in version.pictures:

@@ -49,10 +49,10 @@ class QuizzesServicer(QuizzesServiceServicer):
         self._thread = Threads("streams", 1, _MAX_STREAMS)
 
     def CreateVersion(self, request: pb.CreateVersionRequest, context: Context) -> pb.Version:
-        return _to_message(self._publisher.add_version(request.quiz, request.content, request.request_id))
+        return self._to_message(self._publisher.add_version(request.quiz, request.content, request.request_id))
 
     def GetVersion(self, request: pb.GetVersionRequest, context: Context) -> pb.Version:
-        return _to_message(self._versions.get(request.quiz, request.number))
+        return self._to_message(self._versions.get(request.quiz, request.number))
 
     def GetQuiz(self, request: pb.GetQuizRequest, context: Context) -> pb.Quiz:
         return self._quizzes.get(request.quiz)
@@ -63,14 +63,16 @@ class QuizzesServicer(QuizzesServiceServicer):
 
     def PublishQuiz(self, request: pb.PublishQuizRequest, context: Context) -> pb.PublishQuizResponse:
         version = self._versions.get(request.quiz, request.version)
-        live = self._quizzes.get(request.quiz).live_version
-        warnings = notices.before_publishing(version, self._versions.get(request.quiz, live) if live else None)
+        quiz = self._quizzes.get(request.quiz)
+        live = self._versions.get(request.quiz, quiz.live_version) if quiz.live_version else None
+        warnings = notices.before_publishing(version, live, quiz.closed_by)
         if not request.validate_only:
-            self._publisher.publish(version, request.listed if request.HasField("listed") else None)
+            listed = request.listed if request.HasField("listed") else None
+            self._publisher.publish(version, listed, _expected_live(request))
         return pb.PublishQuizResponse(quiz=self._quizzes.get(request.quiz), warnings=warnings)
 
     def RollBackQuiz(self, request: pb.RollBackQuizRequest, context: Context) -> pb.Quiz:
-        self._quizzes.roll_back(request.quiz)
+        self._quizzes.roll_back(request.quiz, _expected_live(request))
         return self._quizzes.get(request.quiz)
 
     def UnpublishQuiz(self, request: pb.UnpublishQuizRequest, context: Context) -> pb.Quiz:
@@ -89,6 +91,14 @@ class QuizzesServicer(QuizzesServiceServicer):
         for batch in batches:
             response.attempts.extend(attempt_records(batch, full=True))
         return response
+
+    def FindAttempt(self, request: pb.FindAttemptRequest, context: Context) -> pb.FindAttemptResponse:
+        if not request.WhichOneof("which"):
+            raise InvalidInputError('Name the attempt to find, by "attempt" or by "participant_id".')
+        batch = self._reader.find(request.quiz, request.attempt, request.participant_id.strip())
+        [record] = attempt_records(batch, full=True)
+        agreed_to = self._versions.wordings(batch.version)[record.wording_revision]
+        return pb.FindAttemptResponse(attempt=record, agreed_to=agreed_to)
 
     async def StreamAttempts(
         self, request: pb.StreamAttemptsRequest, context: Context
@@ -119,19 +129,26 @@ class QuizzesServicer(QuizzesServiceServicer):
         self, request: pb.ExportVersionRequest, context: Context
     ) -> AsyncIterator[pb.ExportVersionResponse]:
         version = await asyncio.to_thread(self._versions.get, request.quiz, request.number)
-        async for chunk in self._off_the_loop(in_chunks(self._version_files.write(version.content))):
+        content = await asyncio.to_thread(self._versions.corrected_content, version)
+        async for chunk in self._off_the_loop(in_chunks(self._version_files.write(content))):
             yield pb.ExportVersionResponse(chunk=chunk)
 
     def ImportVersion(self, request: pb.ImportVersionRequest, context: Context) -> pb.Version:
         content = self._version_files.read(request.file)
-        return _to_message(self._publisher.add_version(request.quiz, content, request.request_id))
+        return self._to_message(self._publisher.add_version(request.quiz, content, request.request_id))
 
     async def _off_the_loop(self, items: Iterator[Item]) -> AsyncIterator[Item]:
         while (item := await self._thread.run(lambda: next(items, None))) is not None:
             yield item
 
+    def _to_message(self, version: ServedVersion) -> pb.Version:
+        return pb.Version(
+            quiz=version.quiz,
+            number=version.number,
+            create_time=timestamp(version.create_time),
+            content=self._versions.corrected_content(version),
+        )
 
-def _to_message(version: ServedVersion) -> pb.Version:
-    return pb.Version(
-        quiz=version.quiz, number=version.number, create_time=timestamp(version.create_time), content=version.content
-    )
+
+def _expected_live(request: pb.PublishQuizRequest | pb.RollBackQuizRequest) -> int | None:
+    return request.expected_live_version if request.HasField("expected_live_version") else None

@@ -5,8 +5,9 @@ from typing import Any
 import sqlalchemy as sa
 
 from pictrait.api.quiz.v1.quizzes_pb2 import Quiz, VersionSummary
+from pictrait.quiz.fieldwork.store import standing
 from pictrait.quiz.quizzes.version_store import no_such_quiz
-from pictrait.quiz.schema import attempts, quizzes, versions
+from pictrait.quiz.schema import attempts, expired_counts, quizzes, versions
 from pictrait.runtime.clock import timestamp
 from pictrait.runtime.database.connecting import Database, Row
 from pictrait.runtime.errors import PreconditionError
@@ -35,10 +36,13 @@ class QuizStore:
             rows, token = read_page(connection, query, quizzes.c.name, page)
         return [row.name for row in rows], token
 
-    def make_live(self, name: str, number: int | None, listed: bool | None = None) -> None:
+    def make_live(
+        self, name: str, number: int | None, listed: bool | None = None, expected_live: int | None = None
+    ) -> None:
         """number: None to unpublish. listed: None to leave as it is."""
         with self._database.writing() as connection:
             row = _row(connection, name)
+            _check_live_version(row, expected_live)
             replaced = [row.live_version] if row.live_version not in (None, number) else []
             earlier = [*row.earlier_live_versions, *replaced]
             if earlier[-1:] == [number]:
@@ -46,9 +50,11 @@ class QuizStore:
             listed = row.listed if listed is None else listed
             _update(connection, name, live_version=number, earlier_live_versions=earlier, listed=listed)
 
-    def roll_back(self, name: str) -> None:
+    def roll_back(self, name: str, expected_live: int | None) -> None:
         with self._database.writing() as connection:
-            earlier = _row(connection, name).earlier_live_versions
+            row = _row(connection, name)
+            _check_live_version(row, expected_live)
+            earlier = row.earlier_live_versions
             if not earlier:
                 raise PreconditionError(f'No other version of "{name}" was live before. Publish one, or unpublish.')
             _update(connection, name, live_version=earlier[-1], earlier_live_versions=earlier[:-1])
@@ -76,6 +82,13 @@ def _row(connection: sa.Connection, name: str) -> Row:
     return row
 
 
+def _check_live_version(quiz: Row, expected: int | None) -> None:
+    """expected: what the caller last read, with 0 for unpublished. None if the caller does not say."""
+    if expected not in (None, quiz.live_version or 0):
+        state = f"version {quiz.live_version} is live" if quiz.live_version else "it is not published"
+        raise PreconditionError(f'"{quiz.name}" has changed since you read it: {state} now. Reload, and look again.')
+
+
 def _update(connection: sa.Connection, name: str, **values: Any) -> None:
     connection.execute(quizzes.update().where(quizzes.c.name == name).values(values))
 
@@ -90,7 +103,26 @@ def _summary(connection: sa.Connection, quiz: Row) -> Quiz:
         .order_by(versions.c.number)
     )
     summaries = [
-        VersionSummary(number=number, create_time=timestamp(created), attempts=started, finished_attempts=finished)
+        VersionSummary(
+            number=number,
+            create_time=timestamp(created),
+            attempts=started,
+            finished_attempts=finished,
+            started=started,
+            finished=finished,
+        )
         for number, created, started, finished in rows
     ]
-    return Quiz(name=quiz.name, live_version=quiz.live_version, listed=quiz.listed, versions=summaries)
+    expired = sa.select(versions.c.number, expired_counts.c.started, expired_counts.c.finished)
+    for number, started, finished in connection.execute(
+        expired.join(expired_counts).where(versions.c.quiz == quiz.name)
+    ):
+        summaries[number - 1].started += started
+        summaries[number - 1].finished += finished
+    return Quiz(
+        name=quiz.name,
+        live_version=quiz.live_version,
+        listed=quiz.listed,
+        versions=summaries,
+        closed_by=standing(connection, quiz.name).closed_by,
+    )

@@ -1,13 +1,16 @@
 """The SQL for versions."""
 
 import secrets
+from collections.abc import Mapping
 from functools import lru_cache
 
 import sqlalchemy as sa
 
 from pictrait.api.quiz.v1.content_pb2 import QuizContent
+from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz.quizzes.content import picture_hashes
 from pictrait.quiz.quizzes.served import ServedVersion
+from pictrait.quiz.quizzes.wording import correct, wordings_of
 from pictrait.quiz.schema import pictures, quizzes, versions
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database
@@ -59,6 +62,24 @@ class VersionStore:
         if not 0 <= number <= len(ids):
             raise NotFoundError(f'The quiz "{quiz}" has no version {number}; its newest is {len(ids)}.')
         return self.by_id(ids[number - 1])
+
+    def wordings(self, version: ServedVersion) -> list[Wording]:
+        """By revision, so the last is in force."""
+        with self._database.reading() as connection:
+            return wordings_of(connection, version)
+
+    def correct_wording(self, version: ServedVersion, texts: Mapping[str, str], expected_revision: int | None) -> None:
+        of_quiz = self.of_quiz(version.quiz)
+        with self._database.writing() as connection:
+            correct(connection, version, of_quiz, texts, expected_revision)
+
+    def corrected_content(self, version: ServedVersion) -> QuizContent:
+        """A copy with the title and consent text in force, so that whatever is made from it has them too."""
+        in_force, content = self.wordings(version)[-1], QuizContent()
+        content.CopyFrom(version.content)
+        content.title = in_force.title
+        content.consent = in_force.consent
+        return content
 
     def pictures_in_use(self) -> set[str]:
         with self._database.reading() as connection:

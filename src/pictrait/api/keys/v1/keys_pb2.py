@@ -18,7 +18,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpictrait/api/keys/v1/keys.proto\x12\x14pictrait.api.keys.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\"o\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06secret\x18\x05 \x01(\t\"H\n\x05Token\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"/\n\x10\x43reateKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x10ListKeysResponse\x12\'\n\x04keys\x18\x01 \x03(\x0b\x32\x19.pictrait.api.keys.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x11\n\x0f\x43heckKeyRequest\",\n\x10MintTokenRequest\x12\x18\n\x10lifetime_seconds\x18\x01 \x01(\x05\x32\xe2\x03\n\x0bKeysService\x12Y\n\tCreateKey\x12&.pictrait.api.keys.v1.CreateKeyRequest\x1a\x19.pictrait.api.keys.v1.Key\"\t\xca\xf3\x18\x05\x61\x64min\x12\x64\n\x08ListKeys\x12%.pictrait.api.keys.v1.ListKeysRequest\x1a&.pictrait.api.keys.v1.ListKeysResponse\"\t\xca\xf3\x18\x05\x61\x64min\x12V\n\tRevokeKey\x12&.pictrait.api.keys.v1.RevokeKeyRequest\x1a\x16.google.protobuf.Empty\"\t\xca\xf3\x18\x05\x61\x64min\x12Y\n\x08\x43heckKey\x12%.pictrait.api.keys.v1.CheckKeyRequest\x1a\x19.pictrait.api.keys.v1.Key\"\x0b\xca\xf3\x18\x07visitor\x12_\n\tMintToken\x12&.pictrait.api.keys.v1.MintTokenRequest\x1a\x1b.pictrait.api.keys.v1.Token\"\r\xca\xf3\x18\tpredictorb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1fpictrait/api/keys/v1/keys.proto\x12\x14pictrait.api.keys.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\"o\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0c\n\x04role\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0e\n\x06secret\x18\x05 \x01(\t\"H\n\x05Token\x12\x0e\n\x06secret\x18\x01 \x01(\t\x12/\n\x0b\x65xpire_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"/\n\x10\x43reateKeyRequest\x12\r\n\x05label\x18\x01 \x01(\t\x12\x0c\n\x04role\x18\x02 \x01(\t\"8\n\x0fListKeysRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"T\n\x10ListKeysResponse\x12\'\n\x04keys\x18\x01 \x03(\x0b\x32\x19.pictrait.api.keys.v1.Key\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x1e\n\x10RevokeKeyRequest\x12\n\n\x02id\x18\x01 \x01(\t\"\x11\n\x0f\x43heckKeyRequest\"\x15\n\x13StartSessionRequest\"\x13\n\x11\x45ndSessionRequest\",\n\x10MintTokenRequest\x12\x18\n\x10lifetime_seconds\x18\x01 \x01(\x05\x32\xa1\x05\n\x0bKeysService\x12Y\n\tCreateKey\x12&.pictrait.api.keys.v1.CreateKeyRequest\x1a\x19.pictrait.api.keys.v1.Key\"\t\xca\xf3\x18\x05\x61\x64min\x12\x64\n\x08ListKeys\x12%.pictrait.api.keys.v1.ListKeysRequest\x1a&.pictrait.api.keys.v1.ListKeysResponse\"\t\xca\xf3\x18\x05\x61\x64min\x12V\n\tRevokeKey\x12&.pictrait.api.keys.v1.RevokeKeyRequest\x1a\x16.google.protobuf.Empty\"\t\xca\xf3\x18\x05\x61\x64min\x12Y\n\x08\x43heckKey\x12%.pictrait.api.keys.v1.CheckKeyRequest\x1a\x19.pictrait.api.keys.v1.Key\"\x0b\xca\xf3\x18\x07visitor\x12_\n\tMintToken\x12&.pictrait.api.keys.v1.MintTokenRequest\x1a\x1b.pictrait.api.keys.v1.Token\"\r\xca\xf3\x18\tpredictor\x12\x62\n\x0cStartSession\x12).pictrait.api.keys.v1.StartSessionRequest\x1a\x1b.pictrait.api.keys.v1.Token\"\n\xca\xf3\x18\x06viewer\x12Y\n\nEndSession\x12\'.pictrait.api.keys.v1.EndSessionRequest\x1a\x16.google.protobuf.Empty\"\n\xca\xf3\x18\x06viewerb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,6 +35,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_KEYSSERVICE'].methods_by_name['CheckKey']._serialized_options = b'\312\363\030\007visitor'
   _globals['_KEYSSERVICE'].methods_by_name['MintToken']._loaded_options = None
   _globals['_KEYSSERVICE'].methods_by_name['MintToken']._serialized_options = b'\312\363\030\tpredictor'
+  _globals['_KEYSSERVICE'].methods_by_name['StartSession']._loaded_options = None
+  _globals['_KEYSSERVICE'].methods_by_name['StartSession']._serialized_options = b'\312\363\030\006viewer'
+  _globals['_KEYSSERVICE'].methods_by_name['EndSession']._loaded_options = None
+  _globals['_KEYSSERVICE'].methods_by_name['EndSession']._serialized_options = b'\312\363\030\006viewer'
   _globals['_KEY']._serialized_start=154
   _globals['_KEY']._serialized_end=265
   _globals['_TOKEN']._serialized_start=267
@@ -49,8 +53,12 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REVOKEKEYREQUEST']._serialized_end=564
   _globals['_CHECKKEYREQUEST']._serialized_start=566
   _globals['_CHECKKEYREQUEST']._serialized_end=583
-  _globals['_MINTTOKENREQUEST']._serialized_start=585
-  _globals['_MINTTOKENREQUEST']._serialized_end=629
-  _globals['_KEYSSERVICE']._serialized_start=632
-  _globals['_KEYSSERVICE']._serialized_end=1114
+  _globals['_STARTSESSIONREQUEST']._serialized_start=585
+  _globals['_STARTSESSIONREQUEST']._serialized_end=606
+  _globals['_ENDSESSIONREQUEST']._serialized_start=608
+  _globals['_ENDSESSIONREQUEST']._serialized_end=627
+  _globals['_MINTTOKENREQUEST']._serialized_start=629
+  _globals['_MINTTOKENREQUEST']._serialized_end=673
+  _globals['_KEYSSERVICE']._serialized_start=676
+  _globals['_KEYSSERVICE']._serialized_end=1349
 # @@protoc_insertion_point(module_scope)

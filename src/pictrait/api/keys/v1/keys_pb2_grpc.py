@@ -43,6 +43,16 @@ class KeysServiceStub:
                 request_serializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.MintTokenRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.FromString,
                 _registered_method=True)
+        self.StartSession = channel.unary_unary(
+                '/pictrait.api.keys.v1.KeysService/StartSession',
+                request_serializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.StartSessionRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.FromString,
+                _registered_method=True)
+        self.EndSession = channel.unary_unary(
+                '/pictrait.api.keys.v1.KeysService/EndSession',
+                request_serializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.EndSessionRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
 
 
 class KeysServiceServicer:
@@ -64,14 +74,14 @@ class KeysServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def RevokeKey(self, request, context):
-        """Revokes a key and the tokens minted with it. Every service refuses them within two seconds.
+        """Revokes a key with its tokens and sessions. Every service refuses them within two seconds.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
     def CheckKey(self, request, context):
-        """Returns the key or token that the call carries, without its secret.
+        """Returns the key or token that the call carries, without its secret. For a session, that is the session's key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -79,6 +89,20 @@ class KeysServiceServicer:
 
     def MintToken(self, request, context):
         """Makes a short-lived token that can only predict and explain faces, for an app that cannot keep a key secret.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def StartSession(self, request, context):
+        """Signs in: makes a secret that stands for the caller's key until EndSession, or for 12 hours.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def EndSession(self, request, context):
+        """Signs out: ends the session that the call carries. Every service refuses it at once.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -111,6 +135,16 @@ def add_KeysServiceServicer_to_server(servicer, server):
                     servicer.MintToken,
                     request_deserializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.MintTokenRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.SerializeToString,
+            ),
+            'StartSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.StartSession,
+                    request_deserializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.StartSessionRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.SerializeToString,
+            ),
+            'EndSession': grpc.unary_unary_rpc_method_handler(
+                    servicer.EndSession,
+                    request_deserializer=pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.EndSessionRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -249,6 +283,60 @@ class KeysService:
             '/pictrait.api.keys.v1.KeysService/MintToken',
             pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.MintTokenRequest.SerializeToString,
             pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def StartSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.keys.v1.KeysService/StartSession',
+            pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.StartSessionRequest.SerializeToString,
+            pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.Token.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def EndSession(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.keys.v1.KeysService/EndSession',
+            pictrait_dot_api_dot_keys_dot_v1_dot_keys__pb2.EndSessionRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

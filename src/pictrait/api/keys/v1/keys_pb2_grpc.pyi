@@ -39,11 +39,15 @@ class KeysServiceStub:
     ListKeys: _grpc.UnaryUnaryMultiCallable[_keys_pb2.ListKeysRequest, _keys_pb2.ListKeysResponse]
     """Lists the keys, without their secrets."""
     RevokeKey: _grpc.UnaryUnaryMultiCallable[_keys_pb2.RevokeKeyRequest, _empty_pb2.Empty]
-    """Revokes a key and the tokens minted with it. Every service refuses them within two seconds."""
+    """Revokes a key with its tokens and sessions. Every service refuses them within two seconds."""
     CheckKey: _grpc.UnaryUnaryMultiCallable[_keys_pb2.CheckKeyRequest, _keys_pb2.Key]
-    """Returns the key or token that the call carries, without its secret."""
+    """Returns the key or token that the call carries, without its secret. For a session, that is the session's key."""
     MintToken: _grpc.UnaryUnaryMultiCallable[_keys_pb2.MintTokenRequest, _keys_pb2.Token]
     """Makes a short-lived token that can only predict and explain faces, for an app that cannot keep a key secret."""
+    StartSession: _grpc.UnaryUnaryMultiCallable[_keys_pb2.StartSessionRequest, _keys_pb2.Token]
+    """Signs in: makes a secret that stands for the caller's key until EndSession, or for 12 hours."""
+    EndSession: _grpc.UnaryUnaryMultiCallable[_keys_pb2.EndSessionRequest, _empty_pb2.Empty]
+    """Signs out: ends the session that the call carries. Every service refuses it at once."""
 
 @_typing.type_check_only
 class KeysServiceAsyncStub(KeysServiceStub):
@@ -55,11 +59,15 @@ class KeysServiceAsyncStub(KeysServiceStub):
     ListKeys: _aio.UnaryUnaryMultiCallable[_keys_pb2.ListKeysRequest, _keys_pb2.ListKeysResponse]  # type: ignore[assignment]
     """Lists the keys, without their secrets."""
     RevokeKey: _aio.UnaryUnaryMultiCallable[_keys_pb2.RevokeKeyRequest, _empty_pb2.Empty]  # type: ignore[assignment]
-    """Revokes a key and the tokens minted with it. Every service refuses them within two seconds."""
+    """Revokes a key with its tokens and sessions. Every service refuses them within two seconds."""
     CheckKey: _aio.UnaryUnaryMultiCallable[_keys_pb2.CheckKeyRequest, _keys_pb2.Key]  # type: ignore[assignment]
-    """Returns the key or token that the call carries, without its secret."""
+    """Returns the key or token that the call carries, without its secret. For a session, that is the session's key."""
     MintToken: _aio.UnaryUnaryMultiCallable[_keys_pb2.MintTokenRequest, _keys_pb2.Token]  # type: ignore[assignment]
     """Makes a short-lived token that can only predict and explain faces, for an app that cannot keep a key secret."""
+    StartSession: _aio.UnaryUnaryMultiCallable[_keys_pb2.StartSessionRequest, _keys_pb2.Token]  # type: ignore[assignment]
+    """Signs in: makes a secret that stands for the caller's key until EndSession, or for 12 hours."""
+    EndSession: _aio.UnaryUnaryMultiCallable[_keys_pb2.EndSessionRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Signs out: ends the session that the call carries. Every service refuses it at once."""
 
 class KeysServiceServicer(metaclass=_abc_1.ABCMeta):
     """API keys. The quiz service hosts this API, and every service honors its keys."""
@@ -86,7 +94,7 @@ class KeysServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _keys_pb2.RevokeKeyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
-        """Revokes a key and the tokens minted with it. Every service refuses them within two seconds."""
+        """Revokes a key with its tokens and sessions. Every service refuses them within two seconds."""
 
     @_abc_1.abstractmethod
     def CheckKey(
@@ -94,7 +102,7 @@ class KeysServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _keys_pb2.CheckKeyRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_keys_pb2.Key, _abc.Awaitable[_keys_pb2.Key]]:
-        """Returns the key or token that the call carries, without its secret."""
+        """Returns the key or token that the call carries, without its secret. For a session, that is the session's key."""
 
     @_abc_1.abstractmethod
     def MintToken(
@@ -103,5 +111,21 @@ class KeysServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_keys_pb2.Token, _abc.Awaitable[_keys_pb2.Token]]:
         """Makes a short-lived token that can only predict and explain faces, for an app that cannot keep a key secret."""
+
+    @_abc_1.abstractmethod
+    def StartSession(
+        self,
+        request: _keys_pb2.StartSessionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_keys_pb2.Token, _abc.Awaitable[_keys_pb2.Token]]:
+        """Signs in: makes a secret that stands for the caller's key until EndSession, or for 12 hours."""
+
+    @_abc_1.abstractmethod
+    def EndSession(
+        self,
+        request: _keys_pb2.EndSessionRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Signs out: ends the session that the call carries. Every service refuses it at once."""
 
 def add_KeysServiceServicer_to_server(servicer: KeysServiceServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

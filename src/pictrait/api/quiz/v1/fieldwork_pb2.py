@@ -16,9 +16,10 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 from pictrait.api.quiz.v1 import attempts_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_attempts__pb2
+from pictrait.api.quiz.v1 import wording_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_wording__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$pictrait/api/quiz/v1/fieldwork.proto\x12\x14pictrait.api.quiz.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\x1a#pictrait/api/quiz/v1/attempts.proto\"\xc4\x03\n\tFieldwork\x12\x1c\n\x0fparticipant_ids\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\"\n\x15participant_parameter\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x15\n\rredirect_urls\x18\x03 \x03(\t\x12\x12\n\x05quota\x18\x04 \x01(\x05H\x02\x88\x01\x01\x12.\n\nclose_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x06\x63losed\x18\x06 \x01(\x08H\x03\x88\x01\x01\x12\x1b\n\x0e\x63losed_message\x18\x07 \x01(\tH\x04\x88\x01\x01\x12\x17\n\x0f\x61llowed_origins\x18\x08 \x03(\t\x12\x1c\n\x0funfinished_days\x18\t \x01(\x05H\x05\x88\x01\x01\x12\x1b\n\x0eretention_days\x18\n \x01(\x05H\x06\x88\x01\x01\x12\x17\n\x0flink_parameters\x18\x0b \x03(\tB\x12\n\x10_participant_idsB\x18\n\x16_participant_parameterB\x08\n\x06_quotaB\t\n\x07_closedB\x11\n\x0f_closed_messageB\x12\n\x10_unfinished_daysB\x11\n\x0f_retention_days\"#\n\x13GetFieldworkRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\"\xa2\x01\n\x16UpdateFieldworkRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x32\n\tfieldwork\x18\x02 \x01(\x0b\x32\x1f.pictrait.api.quiz.v1.Fieldwork\x12\x13\n\x0bupdate_mask\x18\x03 \x03(\t\x12\x31\n\x08\x65xpected\x18\x04 \x01(\x0b\x32\x1f.pictrait.api.quiz.v1.Fieldwork\"B\n\x13StartPreviewRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x03 \x01(\t\"`\n\x14GetStatisticsRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x13\n\x0btotals_only\x18\x03 \x01(\x08\x12\x14\n\x0c\x61ll_versions\x18\x04 \x01(\x08\"\xe8\x03\n\nStatistics\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12.\n\ncount_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07started\x18\x03 \x01(\x05\x12\x10\n\x08\x66inished\x18\x04 \x01(\x05\x12\x0f\n\x07\x66lagged\x18\x05 \x01(\x05\x12:\n\x05\x66lags\x18\x06 \x03(\x0b\x32+.pictrait.api.quiz.v1.Statistics.FlagsEntry\x12\x1b\n\x0emedian_seconds\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0b\x66it_ratings\x18\x08 \x03(\x05\x12\x33\n\x05\x66orms\x18\t \x03(\x0b\x32$.pictrait.api.quiz.v1.FormStatistics\x12;\n\tquestions\x18\n \x03(\x0b\x32(.pictrait.api.quiz.v1.QuestionStatistics\x12\x11\n\tclosed_by\x18\x0b \x01(\t\x12 \n\x18\x66inished_in_all_versions\x18\x0c \x01(\x05\x12\x0f\n\x07\x65xpired\x18\r \x01(\x05\x1a,\n\nFlagsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x11\n\x0f_median_seconds\"A\n\x0e\x46ormStatistics\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x0f\n\x07started\x18\x02 \x01(\x05\x12\x10\n\x08\x66inished\x18\x03 \x01(\x05\"\xf3\x01\n\x12QuestionStatistics\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x13\n\x0bquestion_id\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\x10\n\x08\x61nswered\x18\x05 \x01(\x05\x12\x0f\n\x07stopped\x18\x06 \x01(\x05\x12\x1b\n\x0emedian_seconds\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x37\n\x07options\x18\x08 \x03(\x0b\x32&.pictrait.api.quiz.v1.OptionStatistics\x12\x0f\n\x07reached\x18\t \x01(\x05\x42\x11\n\x0f_median_seconds\"c\n\x10OptionStatistics\x12\x11\n\toption_id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06sha256\x18\x03 \x01(\t\x12\x0e\n\x06\x63hosen\x18\x04 \x01(\x05\x12\r\n\x05share\x18\x05 \x01(\x01\x32\xbd\x03\n\x10\x46ieldworkService\x12\x66\n\x0cGetFieldwork\x12).pictrait.api.quiz.v1.GetFieldworkRequest\x1a\x1f.pictrait.api.quiz.v1.Fieldwork\"\n\xca\xf3\x18\x06viewer\x12p\n\x0fUpdateFieldwork\x12,.pictrait.api.quiz.v1.UpdateFieldworkRequest\x1a\x1f.pictrait.api.quiz.v1.Fieldwork\"\x0e\xca\xf3\x18\nresearcher\x12\x64\n\x0cStartPreview\x12).pictrait.api.quiz.v1.StartPreviewRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06viewer\x12i\n\rGetStatistics\x12*.pictrait.api.quiz.v1.GetStatisticsRequest\x1a .pictrait.api.quiz.v1.Statistics\"\n\xca\xf3\x18\x06viewerb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n$pictrait/api/quiz/v1/fieldwork.proto\x12\x14pictrait.api.quiz.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\x1a#pictrait/api/quiz/v1/attempts.proto\x1a\"pictrait/api/quiz/v1/wording.proto\"\xc4\x03\n\tFieldwork\x12\x1c\n\x0fparticipant_ids\x18\x01 \x01(\tH\x00\x88\x01\x01\x12\"\n\x15participant_parameter\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x15\n\rredirect_urls\x18\x03 \x03(\t\x12\x12\n\x05quota\x18\x04 \x01(\x05H\x02\x88\x01\x01\x12.\n\nclose_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x06\x63losed\x18\x06 \x01(\x08H\x03\x88\x01\x01\x12\x1b\n\x0e\x63losed_message\x18\x07 \x01(\tH\x04\x88\x01\x01\x12\x17\n\x0f\x61llowed_origins\x18\x08 \x03(\t\x12\x1c\n\x0funfinished_days\x18\t \x01(\x05H\x05\x88\x01\x01\x12\x1b\n\x0eretention_days\x18\n \x01(\x05H\x06\x88\x01\x01\x12\x17\n\x0flink_parameters\x18\x0b \x03(\tB\x12\n\x10_participant_idsB\x18\n\x16_participant_parameterB\x08\n\x06_quotaB\t\n\x07_closedB\x11\n\x0f_closed_messageB\x12\n\x10_unfinished_daysB\x11\n\x0f_retention_days\"#\n\x13GetFieldworkRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\"\xa2\x01\n\x16UpdateFieldworkRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x32\n\tfieldwork\x18\x02 \x01(\x0b\x32\x1f.pictrait.api.quiz.v1.Fieldwork\x12\x13\n\x0bupdate_mask\x18\x03 \x03(\t\x12\x31\n\x08\x65xpected\x18\x04 \x01(\x0b\x32\x1f.pictrait.api.quiz.v1.Fieldwork\"k\n\x08Wordings\x12/\n\x08in_force\x18\x01 \x01(\x0b\x32\x1d.pictrait.api.quiz.v1.Wording\x12.\n\x07\x65\x61rlier\x18\x02 \x03(\x0b\x32\x1d.pictrait.api.quiz.v1.Wording\"2\n\x11GetWordingRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\"\xab\x01\n\x14UpdateWordingRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x12\n\x05title\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x14\n\x07\x63onsent\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x1e\n\x11\x65xpected_revision\x18\x05 \x01(\x05H\x02\x88\x01\x01\x42\x08\n\x06_titleB\n\n\x08_consentB\x14\n\x12_expected_revision\"B\n\x13StartPreviewRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x03 \x01(\t\"`\n\x14GetStatisticsRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x13\n\x0btotals_only\x18\x03 \x01(\x08\x12\x14\n\x0c\x61ll_versions\x18\x04 \x01(\x08\"\xe8\x03\n\nStatistics\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12.\n\ncount_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x0f\n\x07started\x18\x03 \x01(\x05\x12\x10\n\x08\x66inished\x18\x04 \x01(\x05\x12\x0f\n\x07\x66lagged\x18\x05 \x01(\x05\x12:\n\x05\x66lags\x18\x06 \x03(\x0b\x32+.pictrait.api.quiz.v1.Statistics.FlagsEntry\x12\x1b\n\x0emedian_seconds\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x13\n\x0b\x66it_ratings\x18\x08 \x03(\x05\x12\x33\n\x05\x66orms\x18\t \x03(\x0b\x32$.pictrait.api.quiz.v1.FormStatistics\x12;\n\tquestions\x18\n \x03(\x0b\x32(.pictrait.api.quiz.v1.QuestionStatistics\x12\x11\n\tclosed_by\x18\x0b \x01(\t\x12 \n\x18\x66inished_in_all_versions\x18\x0c \x01(\x05\x12\x0f\n\x07\x65xpired\x18\r \x01(\x05\x1a,\n\nFlagsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\x42\x11\n\x0f_median_seconds\"A\n\x0e\x46ormStatistics\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x0f\n\x07started\x18\x02 \x01(\x05\x12\x10\n\x08\x66inished\x18\x03 \x01(\x05\"\xf3\x01\n\x12QuestionStatistics\x12\x0c\n\x04\x66orm\x18\x01 \x01(\t\x12\x13\n\x0bquestion_id\x18\x02 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x03 \x01(\t\x12\r\n\x05label\x18\x04 \x01(\t\x12\x10\n\x08\x61nswered\x18\x05 \x01(\x05\x12\x0f\n\x07stopped\x18\x06 \x01(\x05\x12\x1b\n\x0emedian_seconds\x18\x07 \x01(\x01H\x00\x88\x01\x01\x12\x37\n\x07options\x18\x08 \x03(\x0b\x32&.pictrait.api.quiz.v1.OptionStatistics\x12\x0f\n\x07reached\x18\t \x01(\x05\x42\x11\n\x0f_median_seconds\"c\n\x10OptionStatistics\x12\x11\n\toption_id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0e\n\x06sha256\x18\x03 \x01(\t\x12\x0e\n\x06\x63hosen\x18\x04 \x01(\x05\x12\r\n\x05share\x18\x05 \x01(\x01\x32\x8d\x05\n\x10\x46ieldworkService\x12\x66\n\x0cGetFieldwork\x12).pictrait.api.quiz.v1.GetFieldworkRequest\x1a\x1f.pictrait.api.quiz.v1.Fieldwork\"\n\xca\xf3\x18\x06viewer\x12p\n\x0fUpdateFieldwork\x12,.pictrait.api.quiz.v1.UpdateFieldworkRequest\x1a\x1f.pictrait.api.quiz.v1.Fieldwork\"\x0e\xca\xf3\x18\nresearcher\x12\x61\n\nGetWording\x12\'.pictrait.api.quiz.v1.GetWordingRequest\x1a\x1e.pictrait.api.quiz.v1.Wordings\"\n\xca\xf3\x18\x06viewer\x12k\n\rUpdateWording\x12*.pictrait.api.quiz.v1.UpdateWordingRequest\x1a\x1e.pictrait.api.quiz.v1.Wordings\"\x0e\xca\xf3\x18\nresearcher\x12\x64\n\x0cStartPreview\x12).pictrait.api.quiz.v1.StartPreviewRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06viewer\x12i\n\rGetStatistics\x12*.pictrait.api.quiz.v1.GetStatisticsRequest\x1a .pictrait.api.quiz.v1.Statistics\"\n\xca\xf3\x18\x06viewerb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -31,30 +32,40 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FIELDWORKSERVICE'].methods_by_name['GetFieldwork']._serialized_options = b'\312\363\030\006viewer'
   _globals['_FIELDWORKSERVICE'].methods_by_name['UpdateFieldwork']._loaded_options = None
   _globals['_FIELDWORKSERVICE'].methods_by_name['UpdateFieldwork']._serialized_options = b'\312\363\030\nresearcher'
+  _globals['_FIELDWORKSERVICE'].methods_by_name['GetWording']._loaded_options = None
+  _globals['_FIELDWORKSERVICE'].methods_by_name['GetWording']._serialized_options = b'\312\363\030\006viewer'
+  _globals['_FIELDWORKSERVICE'].methods_by_name['UpdateWording']._loaded_options = None
+  _globals['_FIELDWORKSERVICE'].methods_by_name['UpdateWording']._serialized_options = b'\312\363\030\nresearcher'
   _globals['_FIELDWORKSERVICE'].methods_by_name['StartPreview']._loaded_options = None
   _globals['_FIELDWORKSERVICE'].methods_by_name['StartPreview']._serialized_options = b'\312\363\030\006viewer'
   _globals['_FIELDWORKSERVICE'].methods_by_name['GetStatistics']._loaded_options = None
   _globals['_FIELDWORKSERVICE'].methods_by_name['GetStatistics']._serialized_options = b'\312\363\030\006viewer'
-  _globals['_FIELDWORK']._serialized_start=168
-  _globals['_FIELDWORK']._serialized_end=620
-  _globals['_GETFIELDWORKREQUEST']._serialized_start=622
-  _globals['_GETFIELDWORKREQUEST']._serialized_end=657
-  _globals['_UPDATEFIELDWORKREQUEST']._serialized_start=660
-  _globals['_UPDATEFIELDWORKREQUEST']._serialized_end=822
-  _globals['_STARTPREVIEWREQUEST']._serialized_start=824
-  _globals['_STARTPREVIEWREQUEST']._serialized_end=890
-  _globals['_GETSTATISTICSREQUEST']._serialized_start=892
-  _globals['_GETSTATISTICSREQUEST']._serialized_end=988
-  _globals['_STATISTICS']._serialized_start=991
-  _globals['_STATISTICS']._serialized_end=1479
-  _globals['_STATISTICS_FLAGSENTRY']._serialized_start=1416
-  _globals['_STATISTICS_FLAGSENTRY']._serialized_end=1460
-  _globals['_FORMSTATISTICS']._serialized_start=1481
-  _globals['_FORMSTATISTICS']._serialized_end=1546
-  _globals['_QUESTIONSTATISTICS']._serialized_start=1549
-  _globals['_QUESTIONSTATISTICS']._serialized_end=1792
-  _globals['_OPTIONSTATISTICS']._serialized_start=1794
-  _globals['_OPTIONSTATISTICS']._serialized_end=1893
-  _globals['_FIELDWORKSERVICE']._serialized_start=1896
-  _globals['_FIELDWORKSERVICE']._serialized_end=2341
+  _globals['_FIELDWORK']._serialized_start=204
+  _globals['_FIELDWORK']._serialized_end=656
+  _globals['_GETFIELDWORKREQUEST']._serialized_start=658
+  _globals['_GETFIELDWORKREQUEST']._serialized_end=693
+  _globals['_UPDATEFIELDWORKREQUEST']._serialized_start=696
+  _globals['_UPDATEFIELDWORKREQUEST']._serialized_end=858
+  _globals['_WORDINGS']._serialized_start=860
+  _globals['_WORDINGS']._serialized_end=967
+  _globals['_GETWORDINGREQUEST']._serialized_start=969
+  _globals['_GETWORDINGREQUEST']._serialized_end=1019
+  _globals['_UPDATEWORDINGREQUEST']._serialized_start=1022
+  _globals['_UPDATEWORDINGREQUEST']._serialized_end=1193
+  _globals['_STARTPREVIEWREQUEST']._serialized_start=1195
+  _globals['_STARTPREVIEWREQUEST']._serialized_end=1261
+  _globals['_GETSTATISTICSREQUEST']._serialized_start=1263
+  _globals['_GETSTATISTICSREQUEST']._serialized_end=1359
+  _globals['_STATISTICS']._serialized_start=1362
+  _globals['_STATISTICS']._serialized_end=1850
+  _globals['_STATISTICS_FLAGSENTRY']._serialized_start=1787
+  _globals['_STATISTICS_FLAGSENTRY']._serialized_end=1831
+  _globals['_FORMSTATISTICS']._serialized_start=1852
+  _globals['_FORMSTATISTICS']._serialized_end=1917
+  _globals['_QUESTIONSTATISTICS']._serialized_start=1920
+  _globals['_QUESTIONSTATISTICS']._serialized_end=2163
+  _globals['_OPTIONSTATISTICS']._serialized_start=2165
+  _globals['_OPTIONSTATISTICS']._serialized_end=2264
+  _globals['_FIELDWORKSERVICE']._serialized_start=2267
+  _globals['_FIELDWORKSERVICE']._serialized_end=2920
 # @@protoc_insertion_point(module_scope)

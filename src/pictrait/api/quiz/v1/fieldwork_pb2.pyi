@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
+from pictrait.api.quiz.v1 import wording_pb2 as _wording_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -174,6 +175,101 @@ class UpdateFieldworkRequest(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___UpdateFieldworkRequest: _TypeAlias = UpdateFieldworkRequest  # noqa: Y015
+
+@_typing.final
+class Wordings(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IN_FORCE_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def in_force(self) -> _wording_pb2.Wording: ...
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedCompositeFieldContainer[_wording_pb2.Wording]:
+        """The oldest first."""
+
+    def __init__(
+        self,
+        *,
+        in_force: _wording_pb2.Wording | None = ...,
+        earlier: _abc.Iterable[_wording_pb2.Wording] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["in_force", b"in_force"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["earlier", b"earlier", "in_force", b"in_force"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Wordings: _TypeAlias = Wordings  # noqa: Y015
+
+@_typing.final
+class GetWordingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUIZ_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    quiz: _builtins.str
+    version: _builtins.int
+    """If unset the live one, or else the newest."""
+    def __init__(
+        self,
+        *,
+        quiz: _builtins.str = ...,
+        version: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["quiz", b"quiz", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetWordingRequest: _TypeAlias = GetWordingRequest  # noqa: Y015
+
+@_typing.final
+class UpdateWordingRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUIZ_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CONSENT_FIELD_NUMBER: _builtins.int
+    EXPECTED_REVISION_FIELD_NUMBER: _builtins.int
+    quiz: _builtins.str
+    version: _builtins.int
+    """If unset the live one, or else the newest."""
+    title: _builtins.str
+    """Unchanged if unset. Up to 300 characters."""
+    consent: _builtins.str
+    """Unchanged if unset. Up to 20,000 characters."""
+    expected_revision: _builtins.int
+    """The revision in force as you last read it. If it has changed since, the call is refused."""
+    def __init__(
+        self,
+        *,
+        quiz: _builtins.str = ...,
+        version: _builtins.int = ...,
+        title: _builtins.str | None = ...,
+        consent: _builtins.str | None = ...,
+        expected_revision: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_consent", b"_consent", "_expected_revision", b"_expected_revision", "_title", b"_title", "consent", b"consent", "expected_revision", b"expected_revision", "title", b"title"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_consent", b"_consent", "_expected_revision", b"_expected_revision", "_title", b"_title", "consent", b"consent", "expected_revision", b"expected_revision", "quiz", b"quiz", "title", b"title", "version", b"version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__consent: _TypeAlias = _typing.Literal["consent"]  # noqa: Y015
+    _WhichOneofArgType__consent: _TypeAlias = _typing.Literal["_consent", b"_consent"]  # noqa: Y015
+    _WhichOneofReturnType__expected_revision: _TypeAlias = _typing.Literal["expected_revision"]  # noqa: Y015
+    _WhichOneofArgType__expected_revision: _TypeAlias = _typing.Literal["_expected_revision", b"_expected_revision"]  # noqa: Y015
+    _WhichOneofReturnType__title: _TypeAlias = _typing.Literal["title"]  # noqa: Y015
+    _WhichOneofArgType__title: _TypeAlias = _typing.Literal["_title", b"_title"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__consent) -> _WhichOneofReturnType__consent | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__expected_revision) -> _WhichOneofReturnType__expected_revision | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__title) -> _WhichOneofReturnType__title | None: ...
+
+Global___UpdateWordingRequest: _TypeAlias = UpdateWordingRequest  # noqa: Y015
 
 @_typing.final
 class StartPreviewRequest(_message.Message):

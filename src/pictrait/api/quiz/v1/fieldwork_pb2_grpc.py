@@ -28,6 +28,16 @@ class FieldworkServiceStub:
                 request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateFieldworkRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Fieldwork.FromString,
                 _registered_method=True)
+        self.GetWording = channel.unary_unary(
+                '/pictrait.api.quiz.v1.FieldworkService/GetWording',
+                request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.GetWordingRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.FromString,
+                _registered_method=True)
+        self.UpdateWording = channel.unary_unary(
+                '/pictrait.api.quiz.v1.FieldworkService/UpdateWording',
+                request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateWordingRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.FromString,
+                _registered_method=True)
         self.StartPreview = channel.unary_unary(
                 '/pictrait.api.quiz.v1.FieldworkService/StartPreview',
                 request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.StartPreviewRequest.SerializeToString,
@@ -53,6 +63,21 @@ class FieldworkServiceServicer:
 
     def UpdateFieldwork(self, request, context):
         """Changes some of a quiz's fieldwork settings, and returns them all. They hold for every version.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def GetWording(self, request, context):
+        """Returns a version's title and consent text: those in force, and those that earlier respondents agreed to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def UpdateWording(self, request, context):
+        """Corrects a version's title or consent text for those who start from now on. Any other version of the quiz that has
+        the same text is corrected too, so that a rollback does not bring the mistake back.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -85,6 +110,16 @@ def add_FieldworkServiceServicer_to_server(servicer, server):
                     servicer.UpdateFieldwork,
                     request_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateFieldworkRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Fieldwork.SerializeToString,
+            ),
+            'GetWording': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetWording,
+                    request_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.GetWordingRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.SerializeToString,
+            ),
+            'UpdateWording': grpc.unary_unary_rpc_method_handler(
+                    servicer.UpdateWording,
+                    request_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateWordingRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.SerializeToString,
             ),
             'StartPreview': grpc.unary_unary_rpc_method_handler(
                     servicer.StartPreview,
@@ -152,6 +187,60 @@ class FieldworkService:
             '/pictrait.api.quiz.v1.FieldworkService/UpdateFieldwork',
             pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateFieldworkRequest.SerializeToString,
             pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Fieldwork.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetWording(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.quiz.v1.FieldworkService/GetWording',
+            pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.GetWordingRequest.SerializeToString,
+            pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def UpdateWording(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.quiz.v1.FieldworkService/UpdateWording',
+            pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.UpdateWordingRequest.SerializeToString,
+            pictrait_dot_api_dot_quiz_dot_v1_dot_fieldwork__pb2.Wordings.FromString,
             options,
             channel_credentials,
             insecure,

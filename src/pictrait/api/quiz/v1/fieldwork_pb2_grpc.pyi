@@ -38,6 +38,12 @@ class FieldworkServiceStub:
     """Returns a quiz's fieldwork settings."""
     UpdateFieldwork: _grpc.UnaryUnaryMultiCallable[_fieldwork_pb2.UpdateFieldworkRequest, _fieldwork_pb2.Fieldwork]
     """Changes some of a quiz's fieldwork settings, and returns them all. They hold for every version."""
+    GetWording: _grpc.UnaryUnaryMultiCallable[_fieldwork_pb2.GetWordingRequest, _fieldwork_pb2.Wordings]
+    """Returns a version's title and consent text: those in force, and those that earlier respondents agreed to."""
+    UpdateWording: _grpc.UnaryUnaryMultiCallable[_fieldwork_pb2.UpdateWordingRequest, _fieldwork_pb2.Wordings]
+    """Corrects a version's title or consent text for those who start from now on. Any other version of the quiz that has
+    the same text is corrected too, so that a rollback does not bring the mistake back.
+    """
     StartPreview: _grpc.UnaryUnaryMultiCallable[_fieldwork_pb2.StartPreviewRequest, _attempts_pb2.Attempt]
     """Starts a trial attempt on any version, published or not. Go on with its token as a respondent would. It counts
     nowhere, is in no export, and lasts two hours, as do the addresses of its pictures.
@@ -54,6 +60,12 @@ class FieldworkServiceAsyncStub(FieldworkServiceStub):
     """Returns a quiz's fieldwork settings."""
     UpdateFieldwork: _aio.UnaryUnaryMultiCallable[_fieldwork_pb2.UpdateFieldworkRequest, _fieldwork_pb2.Fieldwork]  # type: ignore[assignment]
     """Changes some of a quiz's fieldwork settings, and returns them all. They hold for every version."""
+    GetWording: _aio.UnaryUnaryMultiCallable[_fieldwork_pb2.GetWordingRequest, _fieldwork_pb2.Wordings]  # type: ignore[assignment]
+    """Returns a version's title and consent text: those in force, and those that earlier respondents agreed to."""
+    UpdateWording: _aio.UnaryUnaryMultiCallable[_fieldwork_pb2.UpdateWordingRequest, _fieldwork_pb2.Wordings]  # type: ignore[assignment]
+    """Corrects a version's title or consent text for those who start from now on. Any other version of the quiz that has
+    the same text is corrected too, so that a rollback does not bring the mistake back.
+    """
     StartPreview: _aio.UnaryUnaryMultiCallable[_fieldwork_pb2.StartPreviewRequest, _attempts_pb2.Attempt]  # type: ignore[assignment]
     """Starts a trial attempt on any version, published or not. Go on with its token as a respondent would. It counts
     nowhere, is in no export, and lasts two hours, as do the addresses of its pictures.
@@ -79,6 +91,24 @@ class FieldworkServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_fieldwork_pb2.Fieldwork, _abc.Awaitable[_fieldwork_pb2.Fieldwork]]:
         """Changes some of a quiz's fieldwork settings, and returns them all. They hold for every version."""
+
+    @_abc_1.abstractmethod
+    def GetWording(
+        self,
+        request: _fieldwork_pb2.GetWordingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_fieldwork_pb2.Wordings, _abc.Awaitable[_fieldwork_pb2.Wordings]]:
+        """Returns a version's title and consent text: those in force, and those that earlier respondents agreed to."""
+
+    @_abc_1.abstractmethod
+    def UpdateWording(
+        self,
+        request: _fieldwork_pb2.UpdateWordingRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_fieldwork_pb2.Wordings, _abc.Awaitable[_fieldwork_pb2.Wordings]]:
+        """Corrects a version's title or consent text for those who start from now on. Any other version of the quiz that has
+        the same text is corrected too, so that a rollback does not bring the mistake back.
+        """
 
     @_abc_1.abstractmethod
     def StartPreview(

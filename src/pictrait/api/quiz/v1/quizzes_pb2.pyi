@@ -10,6 +10,7 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from pictrait.api.files.v1 import files_pb2 as _files_pb2
 from pictrait.api.quiz.v1 import content_pb2 as _content_pb2
+from pictrait.api.quiz.v1 import wording_pb2 as _wording_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -429,6 +430,59 @@ class ListAttemptsResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ListAttemptsResponse: _TypeAlias = ListAttemptsResponse  # noqa: Y015
+
+@_typing.final
+class FindAttemptRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUIZ_FIELD_NUMBER: _builtins.int
+    ATTEMPT_FIELD_NUMBER: _builtins.int
+    PARTICIPANT_ID_FIELD_NUMBER: _builtins.int
+    quiz: _builtins.str
+    attempt: _builtins.str
+    """The attempt's id."""
+    participant_id: _builtins.str
+    """If no id is exactly this, one that differs from it only in case is found."""
+    def __init__(
+        self,
+        *,
+        quiz: _builtins.str = ...,
+        attempt: _builtins.str = ...,
+        participant_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["attempt", b"attempt", "participant_id", b"participant_id", "which", b"which"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attempt", b"attempt", "participant_id", b"participant_id", "quiz", b"quiz", "which", b"which"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType_which: _TypeAlias = _typing.Literal["attempt", "participant_id"]  # noqa: Y015
+    _WhichOneofArgType_which: _TypeAlias = _typing.Literal["which", b"which"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType_which) -> _WhichOneofReturnType_which | None: ...
+
+Global___FindAttemptRequest: _TypeAlias = FindAttemptRequest  # noqa: Y015
+
+@_typing.final
+class FindAttemptResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTEMPT_FIELD_NUMBER: _builtins.int
+    AGREED_TO_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def attempt(self) -> Global___AttemptRecord: ...
+    @_builtins.property
+    def agreed_to(self) -> _wording_pb2.Wording: ...
+    def __init__(
+        self,
+        *,
+        attempt: Global___AttemptRecord | None = ...,
+        agreed_to: _wording_pb2.Wording | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["agreed_to", b"agreed_to", "attempt", b"attempt"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agreed_to", b"agreed_to", "attempt", b"attempt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___FindAttemptResponse: _TypeAlias = FindAttemptResponse  # noqa: Y015
 
 @_typing.final
 class AttemptRecord(_message.Message):

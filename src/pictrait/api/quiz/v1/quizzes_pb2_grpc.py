@@ -63,6 +63,11 @@ class QuizzesServiceStub:
                 request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsResponse.FromString,
                 _registered_method=True)
+        self.FindAttempt = channel.unary_unary(
+                '/pictrait.api.quiz.v1.QuizzesService/FindAttempt',
+                request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptResponse.FromString,
+                _registered_method=True)
         self.StreamAttempts = channel.unary_stream(
                 '/pictrait.api.quiz.v1.QuizzesService/StreamAttempts',
                 request_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.StreamAttemptsRequest.SerializeToString,
@@ -102,7 +107,7 @@ class QuizzesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetVersion(self, request, context):
-        """Returns a version with its questions, weights and report.
+        """Returns a version with its questions, weights and report, and the title and consent text that are in force.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -152,6 +157,13 @@ class QuizzesServiceServicer:
 
     def ListAttempts(self, request, context):
         """Lists a quiz's attempts, the oldest first, with every score, validated or not.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def FindAttempt(self, request, context):
+        """Returns one attempt, by its id or its participant's, with the consent text that was agreed to.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -239,6 +251,11 @@ def add_QuizzesServiceServicer_to_server(servicer, server):
                     servicer.ListAttempts,
                     request_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsResponse.SerializeToString,
+            ),
+            'FindAttempt': grpc.unary_unary_rpc_method_handler(
+                    servicer.FindAttempt,
+                    request_deserializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptResponse.SerializeToString,
             ),
             'StreamAttempts': grpc.unary_stream_rpc_method_handler(
                     servicer.StreamAttempts,
@@ -510,6 +527,33 @@ class QuizzesService:
             '/pictrait.api.quiz.v1.QuizzesService/ListAttempts',
             pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsRequest.SerializeToString,
             pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.ListAttemptsResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def FindAttempt(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.quiz.v1.QuizzesService/FindAttempt',
+            pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptRequest.SerializeToString,
+            pictrait_dot_api_dot_quiz_dot_v1_dot_quizzes__pb2.FindAttemptResponse.FromString,
             options,
             channel_credentials,
             insecure,

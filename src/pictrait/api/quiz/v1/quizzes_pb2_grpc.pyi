@@ -37,7 +37,7 @@ class QuizzesServiceStub:
     CreateVersion: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.CreateVersionRequest, _quizzes_pb2.Version]
     """Adds a version, and the quiz itself if it is new. Upload its pictures to this service first."""
     GetVersion: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.GetVersionRequest, _quizzes_pb2.Version]
-    """Returns a version with its questions, weights and report."""
+    """Returns a version with its questions, weights and report, and the title and consent text that are in force."""
     GetQuiz: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.GetQuizRequest, _quizzes_pb2.Quiz]
     """Returns a quiz with the list of its versions."""
     ListQuizzes: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.ListQuizzesRequest, _quizzes_pb2.ListQuizzesResponse]
@@ -52,6 +52,8 @@ class QuizzesServiceStub:
     """Deletes a quiz with its versions and pictures."""
     ListAttempts: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.ListAttemptsRequest, _quizzes_pb2.ListAttemptsResponse]
     """Lists a quiz's attempts, the oldest first, with every score, validated or not."""
+    FindAttempt: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.FindAttemptRequest, _quizzes_pb2.FindAttemptResponse]
+    """Returns one attempt, by its id or its participant's, with the consent text that was agreed to."""
     StreamAttempts: _grpc.UnaryStreamMultiCallable[_quizzes_pb2.StreamAttemptsRequest, _quizzes_pb2.StreamAttemptsResponse]
     """Sends all of a quiz's attempts in batches, the oldest first. For programs that learn from them."""
     ExportAttempts: _grpc.UnaryStreamMultiCallable[_quizzes_pb2.ExportAttemptsRequest, _quizzes_pb2.ExportAttemptsResponse]
@@ -71,7 +73,7 @@ class QuizzesServiceAsyncStub(QuizzesServiceStub):
     CreateVersion: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.CreateVersionRequest, _quizzes_pb2.Version]  # type: ignore[assignment]
     """Adds a version, and the quiz itself if it is new. Upload its pictures to this service first."""
     GetVersion: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.GetVersionRequest, _quizzes_pb2.Version]  # type: ignore[assignment]
-    """Returns a version with its questions, weights and report."""
+    """Returns a version with its questions, weights and report, and the title and consent text that are in force."""
     GetQuiz: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.GetQuizRequest, _quizzes_pb2.Quiz]  # type: ignore[assignment]
     """Returns a quiz with the list of its versions."""
     ListQuizzes: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.ListQuizzesRequest, _quizzes_pb2.ListQuizzesResponse]  # type: ignore[assignment]
@@ -86,6 +88,8 @@ class QuizzesServiceAsyncStub(QuizzesServiceStub):
     """Deletes a quiz with its versions and pictures."""
     ListAttempts: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.ListAttemptsRequest, _quizzes_pb2.ListAttemptsResponse]  # type: ignore[assignment]
     """Lists a quiz's attempts, the oldest first, with every score, validated or not."""
+    FindAttempt: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.FindAttemptRequest, _quizzes_pb2.FindAttemptResponse]  # type: ignore[assignment]
+    """Returns one attempt, by its id or its participant's, with the consent text that was agreed to."""
     StreamAttempts: _aio.UnaryStreamMultiCallable[_quizzes_pb2.StreamAttemptsRequest, _quizzes_pb2.StreamAttemptsResponse]  # type: ignore[assignment]
     """Sends all of a quiz's attempts in batches, the oldest first. For programs that learn from them."""
     ExportAttempts: _aio.UnaryStreamMultiCallable[_quizzes_pb2.ExportAttemptsRequest, _quizzes_pb2.ExportAttemptsResponse]  # type: ignore[assignment]
@@ -114,7 +118,7 @@ class QuizzesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _quizzes_pb2.GetVersionRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_quizzes_pb2.Version, _abc.Awaitable[_quizzes_pb2.Version]]:
-        """Returns a version with its questions, weights and report."""
+        """Returns a version with its questions, weights and report, and the title and consent text that are in force."""
 
     @_abc_1.abstractmethod
     def GetQuiz(
@@ -171,6 +175,14 @@ class QuizzesServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_quizzes_pb2.ListAttemptsResponse, _abc.Awaitable[_quizzes_pb2.ListAttemptsResponse]]:
         """Lists a quiz's attempts, the oldest first, with every score, validated or not."""
+
+    @_abc_1.abstractmethod
+    def FindAttempt(
+        self,
+        request: _quizzes_pb2.FindAttemptRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_quizzes_pb2.FindAttemptResponse, _abc.Awaitable[_quizzes_pb2.FindAttemptResponse]]:
+        """Returns one attempt, by its id or its participant's, with the consent text that was agreed to."""
 
     @_abc_1.abstractmethod
     def StreamAttempts(

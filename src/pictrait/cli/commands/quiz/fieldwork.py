@@ -10,13 +10,17 @@ from pictrait.api.quiz.v1 import fieldwork_pb2
 from pictrait.api.quiz.v1 import quizzes_pb2 as pb
 from pictrait.api.quiz.v1.fieldwork_pb2_grpc import FieldworkServiceStub
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.cli.deployment import calling
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, check_extension, file_to_write, number, text
-from pictrait.cli.output import as_dict, print_bytes, print_json, remark, say, show_result, show_table
+from pictrait.cli.output import as_dict, local_time, print_bytes, print_json, remark, say, show_result, show_table
 from pictrait.cli.saving import save
 from pictrait.runtime.errors import InvalidInputError
 
 app = typer.Typer()
+
+AttemptId = Annotated[str | None, text("ID", "The attempt's id.")]
+ParticipantId = Annotated[str | None, text("ID", "Or its participant's id.")]
 
 # A calibration has a form for every few people.
 _FORMS_SHOWN = 2
@@ -89,6 +93,25 @@ def fieldwork(
 
 
 @app.command()
+def wording(
+    quiz: QuizName,
+    title: Annotated[str | None, text("TEXT", "The title that respondents see from now on.")] = None,
+    consent: Annotated[str | None, text("TEXT", "What respondents agree to from now on.")] = None,
+    version: Annotated[int | None, number("The version. By default the live one.")] = None,
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
+    """Print or correct the title and consent text. What earlier respondents agreed to stays on record."""
+    with calling(server, FieldworkServiceStub, "quiz") as field:
+        if title is None and consent is None:
+            wordings = field.GetWording(fieldwork_pb2.GetWordingRequest(quiz=quiz, version=version))
+        else:
+            request = fieldwork_pb2.UpdateWordingRequest(quiz=quiz, version=version, title=title, consent=consent)
+            wordings = field.UpdateWording(request)
+    show_result(wordings, as_json, _in_words(wordings.in_force))
+
+
+@app.command()
 def stats(
     quiz: QuizName,
     version: Annotated[int | None, number("The version to count. By default the live one.")] = None,
@@ -98,13 +121,18 @@ def stats(
     """Count starts, finishes and flags. It also gives each question's drop-off and option shares."""
     with calling(server, FieldworkServiceStub, "quiz") as field:
         counted = field.GetStatistics(fieldwork_pb2.GetStatisticsRequest(quiz=quiz, version=version or 0))
-    if as_json:
-        print_json(counted)
-        return
+        if as_json:
+            print_json(counted)
+            return
+        totals = field.GetStatistics(fieldwork_pb2.GetStatisticsRequest(quiz=quiz, all_versions=True))
+    if totals.started != counted.started:
+        say(f"All versions: {totals.started} started, {totals.finished} finished.")
     say(f"Version {counted.version}: {counted.started} started, {counted.finished} finished.")
+    if counted.expired:
+        say(f"{counted.expired} of them have expired, and are left out of the times, flags and option shares.")
     if counted.closed_by:
         say(f"The quiz takes no new attempts ({counted.closed_by}).")
-    if counted.finished:
+    if counted.HasField("median_seconds"):
         flags = ", ".join(f"{count} {flag}" for flag, count in sorted(counted.flags.items()))
         say(f"Median time {counted.median_seconds:.0f} s. {counted.flagged} flagged: {flags}.")
         say(f"Fit ratings from 1 to 7: {' '.join(map(str, counted.fit_ratings))}")
@@ -138,17 +166,56 @@ def export(
         remark(f"Wrote {out}.")
 
 
-@app.command()
-def erase(
+@app.command("attempt")
+def show_attempt(
     quiz: QuizName,
-    attempt: Annotated[str | None, text("ID", "The attempt's id.")] = None,
-    participant_id: Annotated[str | None, text("ID", "Or its participant's id.")] = None,
+    attempt: AttemptId = None,
+    participant_id: ParticipantId = None,
+    as_json: Json = False,
     server: Server = None,
 ) -> None:
+    """Print one attempt: its answers, its scores and the consent text that was agreed to."""
+    request = pb.FindAttemptRequest(quiz=quiz, **_one_id(attempt, participant_id))
+    with calling(server, QuizzesServiceStub, "quiz") as quizzes:
+        found = quizzes.FindAttempt(request)
+    if as_json:
+        print_json(found)
+        return
+    record = found.attempt
+    end = f"finished {local_time(record.finish_time)}" if record.HasField("finish_time") else "not finished"
+    say(f"Attempt {record.id}" + (f" of participant {record.participant_id}" if record.participant_id else ""))
+    say(f"Form {record.form}, started {local_time(record.consent_time)}, {end}.")
+    say(f"Flags: {', '.join(record.flags) or 'none'}")
+    if record.evidence == "simulated":
+        say("The quiz was built on simulated people, so the scores mean nothing about the respondent.")
+    say(_in_words(found.agreed_to))
+    answers = [(each.question_id, " ".join(each.chosen), each.milliseconds) for each in record.answers]
+    show_table(("question", "chosen", "milliseconds"), answers)
+    scores = [
+        (trait, f"{one.score:.2f}", f"{one.low:.2f} to {one.high:.2f}", "yes" if one.validated else "no")
+        for trait, one in sorted(record.scores.items())
+    ]
+    if scores:
+        show_table(("trait", "score", "90% interval", "validated"), scores)
+
+
+@app.command()
+def erase(
+    quiz: QuizName, attempt: AttemptId = None, participant_id: ParticipantId = None, server: Server = None
+) -> None:
     """Erase one attempt. Use it for a participant who withdraws, or has to start again."""
+    request = pb.EraseAttemptRequest(quiz=quiz, **_one_id(attempt, participant_id))
+    with calling(server, QuizzesServiceStub, "quiz") as quizzes:
+        quizzes.EraseAttempt(request)
+    say("Erased the attempt.")
+
+
+def _one_id(attempt: str | None, participant_id: str | None) -> dict[str, str]:
     given = {name: value for name, value in (("attempt", attempt), ("participant_id", participant_id)) if value}
     if len(given) != 1:
         raise InvalidInputError("Give either --attempt or --participant-id.")
-    with calling(server, QuizzesServiceStub, "quiz") as quizzes:
-        quizzes.EraseAttempt(pb.EraseAttemptRequest(quiz=quiz, **given))
-    say("Erased the attempt.")
+    return given
+
+
+def _in_words(texts: Wording) -> str:
+    return f"Version {texts.version}, revision {texts.revision}\nTitle: {texts.title}\nConsent: {texts.consent}"

@@ -36,7 +36,8 @@ def publish(
         published = quizzes.PublishQuiz(request, timeout=LONG_CALL_SECONDS).quiz
         link = deployment.link(f"/q/{quiz}")
     where = link or f"/q/{quiz}, once you run `pictrait serve`"
-    sentence = f"Version {published.live_version} of {quiz} is live at {where}"
+    state = "published, but closed," if published.closed_by else "live"
+    sentence = f"Version {published.live_version} of {quiz} is {state} at {where}"
     show_result({**as_dict(published), "url": link}, as_json, sentence)
 
 
@@ -45,7 +46,7 @@ def rollback(quiz: QuizName, as_json: Json = False, server: Server = None) -> No
     """Make the version that was live before live again."""
     with calling(server, QuizzesServiceStub, "quiz") as quizzes:
         rolled_back = quizzes.RollBackQuiz(pb.RollBackQuizRequest(quiz=quiz))
-    show_result(rolled_back, as_json, f"Version {rolled_back.live_version} of {quiz} is live.")
+    show_result(rolled_back, as_json, f"Version {rolled_back.live_version} of {quiz} is {_state(rolled_back)}.")
 
 
 @app.command()
@@ -61,7 +62,7 @@ def list_quizzes(as_json: Json = False, server: Server = None) -> None:
     """List the quizzes and their versions."""
     with calling(server, QuizzesServiceStub, "quiz") as quizzes:
         found = every(quizzes.ListQuizzes, pb.ListQuizzesRequest(), "quizzes")
-        show_list(found, as_json, ("quiz", "version", "", "attempts", "finished"), _version_rows)
+        show_list(found, as_json, ("quiz", "version", "", "started", "finished"), _version_rows)
 
 
 @app.command()
@@ -107,8 +108,13 @@ def delete(
     say(f"Deleted the quiz {quiz}.")
 
 
+def _state(quiz: pb.Quiz) -> str:
+    """Of its published version."""
+    return {"": "live", "quota": "full"}.get(quiz.closed_by, "closed")
+
+
 def _version_rows(quiz: pb.Quiz) -> list[tuple[object, ...]]:
     return [
-        (quiz.name, each.number, "live" * (each.number == quiz.live_version), each.attempts, each.finished_attempts)
+        (quiz.name, each.number, _state(quiz) * (each.number == quiz.live_version), each.started, each.finished)
         for each in quiz.versions
     ]

@@ -13,5 +13,7 @@ ROUTES = (
     Route("DELETE", "/v1/keys/{id}", keys("RevokeKey")),
     Route("GET", "/v1/keys:check", keys("CheckKey")),
     Route("POST", "/v1/tokens", keys("MintToken")),
+    Route("POST", "/v1/sessions", keys("StartSession")),
+    Route("DELETE", "/v1/sessions/current", keys("EndSession")),
     Directory("GET", "/v1/services", keys("CheckKey")),
 )

@@ -1,4 +1,4 @@
-import { post } from "../kit/api.js";
+import { get, post, unlessMissing } from "../kit/api.js";
 import { card, h, more } from "../kit/dom.js";
 import { check, field, form, listed, NAME, row, TABLE } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
@@ -13,14 +13,18 @@ export function trainingCard(name) {
   const slot = jobSlot(`faces.${name ?? ""}`, ({ model }) => go(path`/console/faces/${model}`));
 
   async function train({ model = name, attributes, cropped, terms, steps }) {
+    // The server refuses a taken name too, but only after the upload.
+    if (!name && (await get(path`faces/models/${model}`).catch(unlessMissing))) {
+      throw new Error(`There is already a face model “${model}”. Choose another name, or open that model to train a new version of it.`);
+    }
     const images = await upload("faces", picker.chosen(), slot.element);
     const ratings = await upload("faces", [...tables.querySelector("input").files].map((file) => ({ name: file.name, file })), slot.element);
     const photos = { images, ratings, attributes: listed(attributes, ","), cropped };
-    await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps }));
+    await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps, new_model: !name }));
   }
 
   return card(name ? "Train a new version" : "Train a model on your own ratings",
-    h("p.small", "The new version goes live as soon as it is trained. You can go back to an earlier one."),
+    name && h("p.small", "The new version goes live as soon as it is trained. You can go back to an earlier one."),
     form("Train", train,
       picker.element,
       row(!name && field("Model name", { name: "model", ...NAME }), tables),

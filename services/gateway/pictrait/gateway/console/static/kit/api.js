@@ -6,6 +6,8 @@ const ROLES = ["viewer", "researcher", "admin"];
 
 /** The signed-in key's label and role. */
 export let account;
+/** Words for the sign-in page, if the last session could not be ended on the server. */
+export let signOutNotice;
 
 export class ApiError extends Error {
   constructor(status, message = "The server cannot be reached. Check your connection, then try again.") {
@@ -68,13 +70,15 @@ export async function loadAccount() {
 export async function signIn(key) {
   const { session } = await request("/console/session", { method: "POST", headers: { Authorization: `Bearer ${key}` } });
   localStorage[STORED] = session;
+  signOutNotice = undefined;
   refresh();
 }
 
 export async function signOut() {
-  // Without this half the cookie is worthless, so signing out holds even if the server is away.
+  // Without this half the cookie is worthless, so this browser is signed out even if the server is away.
+  const isEnded = await request("/console/session", { method: "DELETE", headers: sessionHeaders() }).then(() => true, () => false);
+  signOutNotice = !isEnded && "This browser is signed out, but the server could not be told. There the session ends within 12 hours, or when its key is revoked.";
   forget();
-  await request("/console/session", { method: "DELETE" });
 }
 
 function forget() {

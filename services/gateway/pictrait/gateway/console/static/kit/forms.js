@@ -87,13 +87,18 @@ export async function paged(load, show) {
   return button;
 }
 
+export function showDialog(title, body) {
+  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), body);
+  document.querySelector("main").append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
 /** A form in a dialog, which closes once `submit` has succeeded. */
 export function ask(title, label, submit, ...content) {
   const body = form(label, async (values) => (await submit(values), dialog.close()), content);
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() }, h("h2", title), body);
   body.querySelector(":scope > .actions").append(h("button.button.quiet", { type: "button", onclick: () => dialog.close() }, "Cancel"));
-  document.querySelector("main").append(dialog);
-  dialog.showModal();
+  const dialog = showDialog(title, body);
 }
 
 /** Text to take away, such as a link or a secret. */

@@ -1,9 +1,10 @@
 import { all, can, post } from "../kit/api.js";
-import { badge, empty, h, heading, next } from "../kit/dom.js";
+import { empty, h, heading, next } from "../kit/dom.js";
 import { action, ask, field, NAME } from "../kit/forms.js";
 import { go, path, quizPlace } from "../kit/places.js";
 import { uploadOne } from "../kit/upload.js";
 import { count, number } from "../kit/words.js";
+import { stateBadge } from "./state.js";
 
 export default async function quizzesPage() {
   const quizzes = await all("quizzes", "quizzes");
@@ -12,13 +13,11 @@ export default async function quizzesPage() {
     quizzes.length ? h("ul.tiles", quizzes.map(tile)) : empty("No quizzes yet", "A quiz is built from a study, or imported from another lab’s file.", next("/console/studies", "Go to the studies")));
 }
 
-export const liveBadge = ({ live_version }) => (live_version ? badge(`Version ${live_version} is live`, "good") : badge("Not published"));
-
 const tile = (quiz) =>
   h("li.card",
     h("h2", h("a", { href: quizPlace(quiz.name) }, quiz.name)),
-    h("p.small", `${count(quiz.versions.length, "version")} · ${number(quiz.versions.reduce((sum, { finished_attempts }) => sum + finished_attempts, 0))} finished`),
-    h("div.actions", liveBadge(quiz)));
+    h("p.small", `${count(quiz.versions.length, "version")} · ${number(quiz.versions.reduce((sum, { finished }) => sum + finished, 0))} finished`),
+    h("div.actions", stateBadge(quiz)));
 
 function askForFile() {
   const progress = h("div.message");

@@ -8,12 +8,12 @@ export default async function publishPage(quiz, version) {
   return [can("researcher") && (await publishCard(quiz, version.number)), versionsCard(quiz)];
 }
 
-async function publishCard({ name, live_version, listed }, version) {
-  const publish = (options) => post(path`quizzes/${name}:publish`, { version, ...options });
+async function publishCard({ name, live_version, listed, closed_by }, version) {
+  const publish = (options) => post(path`quizzes/${name}:publish`, { version, expected_live_version: live_version, ...options });
   const { warnings } = await publish({ validate_only: true });
   const listing = check("List it on this server’s home page", { name: "listed", checked: listed }, "With a public page on how it was built. Otherwise only people with the link find it.");
   if (version === live_version) {
-    return card(`Version ${version} is live`, notes(warnings), h("div.actions", next(quizPlace(name, "share"), "Share it")),
+    return card(`Version ${version} is ${closed_by ? "published, but closed" : "live"}`, notes(warnings), h("div.actions", next(quizPlace(name, "share"), "Share it")),
       form("Save the listing", (values) => publish(values).then(() => "Saved."), listing));
   }
   return card(`Publish version ${version}`,
@@ -22,19 +22,19 @@ async function publishCard({ name, live_version, listed }, version) {
     form(warnings.length ? "Publish anyway" : "Publish", (values) => publish(values).then(() => go(quizPlace(name, "share"))), listing));
 }
 
-function versionsCard({ name, live_version, versions }) {
-  const confirmed = (label, call, words) =>
-    action(label, () => ask(`${label}?`, label, () => post(path`quizzes/${name}:${call}`).then(refresh), h("p", words)));
+function versionsCard({ name, live_version, closed_by, versions }) {
+  const confirmed = (label, call, words, body) =>
+    action(label, () => ask(`${label}?`, label, () => post(path`quizzes/${name}:${call}`, body).then(refresh), h("p", words)));
   return card("Versions",
     table("Versions", ["Version", "Made", "Started", "Finished", "For another lab"], versions.toReversed().map((version) => [
-      [h("a", { href: quizPlace(name, "publish", version.number) }, `Version ${version.number}`), " ", version.number === live_version && badge("Live", "good")],
+      [h("a", { href: quizPlace(name, "publish", version.number) }, `Version ${version.number}`), " ", version.number === live_version && (closed_by ? badge("Closed") : badge("Live", "good"))],
       when(version.create_time),
-      number(version.attempts),
-      number(version.finished_attempts),
+      number(version.started),
+      number(version.finished),
       h("a", { download: true, href: fileAddress(path`quizzes/${name}/versions/${version.number}:export`) }, "Export"),
     ])),
     can("researcher") && h("div.actions",
-      live_version > 0 && versions.length > 1 && confirmed("Roll back", "rollBack", "The version that was live before this one is live again."),
+      live_version > 0 && versions.length > 1 && confirmed("Roll back", "rollBack", "The version that was live before this one is live again.", { expected_live_version: live_version }),
       live_version > 0 && confirmed("Unpublish", "unpublish", "No one new can start. Those under way can finish."),
       action("Delete the quiz", () => askToDelete(name, versions.reduce((sum, { attempts }) => sum + attempts, 0)), "link")));
 }

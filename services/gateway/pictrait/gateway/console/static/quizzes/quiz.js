@@ -3,10 +3,10 @@ import { ApiError, get } from "../kit/api.js";
 import { h } from "../kit/dom.js";
 import { choice } from "../kit/forms.js";
 import { go, path, quizPlace, studyPlace, tabs, titleBar } from "../kit/places.js";
-import { liveBadge } from "./list.js";
+import { stateBadge } from "./state.js";
 
 /** Each key names the page's module. */
-const PAGES = { report: "Report", preview: "Preview", publish: "Publish", share: "Share", fieldwork: "Fieldwork", results: "Results", evaluation: "Evaluation" };
+const PAGES = { report: "Report", preview: "Preview", wording: "Consent", publish: "Publish", share: "Share", fieldwork: "Fieldwork", results: "Results", evaluation: "Evaluation" };
 
 export default async function quizPage(name, wanted) {
   const asked = new URLSearchParams(location.search).get("version");
@@ -20,7 +20,7 @@ export default async function quizPage(name, wanted) {
   const numbers = quiz.versions.map(({ number }) => [number, `Version ${number}`]).reverse();
   return h("div.stack",
     titleBar(["Quiz", report?.study && [" from ", h("a", { href: studyPlace(report.study) }, report.study)]], name,
-      liveBadge(quiz),
+      h("span.quiz-state", stateBadge(quiz)),
       numbers.length > 1 && choice("Showing", { value: version.number, onchange: ({ target }) => go(quizPlace(name, current, target.value)) }, numbers)),
     tabs("pages", "Quiz", pages.map((page) => ({ href: quizPlace(name, page, asked && version.number), title: PAGES[page], isCurrent: page === current }))),
     await (await import(`./${current}.js`)).default(quiz, version));

@@ -1,8 +1,9 @@
-import { can, fileAddress, get, post } from "../kit/api.js";
-import { badge, card, fill, h, later, table } from "../kit/dom.js";
-import { action, ask, field, paged } from "../kit/forms.js";
-import { path, refresh } from "../kit/places.js";
+import { can, fileAddress, get } from "../kit/api.js";
+import { card, fill, h, later, table } from "../kit/dom.js";
+import { action, field, form, paged } from "../kit/forms.js";
+import { path } from "../kit/places.js";
 import { decimal, spelled, when } from "../kit/words.js";
+import { askToErase, flagBadges, openAttempt } from "./attempt.js";
 import { questionsCard, totalsCard } from "./statistics.js";
 
 const LAYOUTS = {
@@ -16,7 +17,7 @@ export default function resultsPage({ name }, version) {
   const attempts = h("div");
   const browser = h("details.card", { ontoggle: () => fill(attempts, browser.open && later(attemptsView(name))) }, h("summary", h("h2", "Attempts, one by one")), attempts);
   return [
-    totalsCard(name, version.number),
+    totalsCard(name),
     card("Download",
       h("ul.downloads", Object.entries(LAYOUTS).map(([layout, [title, words]]) =>
         h("li", h("a.button.quiet", { download: true, href: fileAddress(path`quizzes/${name}/attempts:export`, { layout }) }, title), h("p.small", words)))),
@@ -33,7 +34,8 @@ async function attemptsView(quiz) {
     rows.push(...attempts.map((attempt) => rowOf(quiz, attempt)));
     fill(list, rows.length ? table("Attempts", ["Participant or attempt", "Version", "Finished", "Scores", "Flags", ""], rows) : h("p", "No one has started yet."));
   });
-  return [list, h("div.actions", showMore, can("researcher") && rows.length > 0 && action("Erase by participant id", () => askToErase(quiz), "link"))];
+  const search = form("Find", (values) => openAttempt(quiz, values), field("Participant id", { name: "participant_id", required: true }, "Opens that person’s attempt, to read or erase it."));
+  return [list, h("div.actions", showMore), rows.length > 0 && search];
 }
 
 const rowOf = (quiz, attempt) => [
@@ -41,11 +43,8 @@ const rowOf = (quiz, attempt) => [
   attempt.version,
   attempt.finish_time ? when(attempt.finish_time) : "Not yet",
   Object.entries(attempt.scores).sort().map(([trait, { score, validated }]) => h("div.small", `${spelled(trait)} ${decimal(score)}`, !validated && " (not validated)")),
-  attempt.flags.map((flag) => badge(spelled(flag), "bad")),
-  can("researcher") && action("Erase", () => askToErase(quiz, attempt.id), "link"),
+  flagBadges(attempt),
+  h("div.actions",
+    action("Open", () => openAttempt(quiz, { attempt: attempt.id }), "link"),
+    can("researcher") && action("Erase", () => askToErase(quiz, attempt), "link")),
 ];
-
-const askToErase = (quiz, attempt) =>
-  ask("Erase an attempt?", "Erase", (values) => post(path`quizzes/${quiz}/attempts:erase`, { attempt, ...values }).then(refresh),
-    h("p", "Its answers are erased for good, and its participant can start again."),
-    !attempt && field("Participant id", { name: "participant_id", required: true }));

@@ -4,10 +4,10 @@ import { badge, card, figures, fill, h, table } from "../kit/dom.js";
 import { choice } from "../kit/forms.js";
 import { live } from "../kit/live.js";
 import { path } from "../kit/places.js";
-import { duration, number, percent } from "../kit/words.js";
+import { count, duration, number, percent } from "../kit/words.js";
+import { CLOSED, refreshStateBadge } from "./state.js";
 
 const FLAGS = { "too-fast": "Too fast", "same-position": "Always the same position", "failed-repeat": "Failed the repeated question" };
-const CLOSED = { unpublished: "Not published", hand: "Closed", time: "Closed: its time is up", quota: "Closed: the quota is full" };
 
 export const optionPicture = (sha256, alt) => h("img", { loading: "lazy", alt, src: fileAddress(`quiz/files/${sha256}`) });
 
@@ -17,11 +17,21 @@ async function statistics(quiz, query) {
   return counts;
 }
 
-export const totalsCard = (quiz, version) => card("Answers so far", live(2, () => statistics(quiz, { version, totals_only: true }), totalsView));
+export function totalsCard(quiz) {
+  let closedBy;
+  async function load() {
+    const totals = await statistics(quiz, { all_versions: true });
+    if (totals.closed_by !== closedBy) await refreshStateBadge(quiz);
+    closedBy = totals.closed_by;
+    return totals;
+  }
+  return card("Answers so far", live(2, load, totalsView));
+}
 
 const totalsView = (totals) => [
-  h("div.actions", totals.closed_by ? badge(CLOSED[totals.closed_by]) : badge("Open", "good"), h("span.small", totals.started ? "These figures update by themselves." : "Waiting for the first person. These figures update by themselves.")),
+  h("div.actions", totals.closed_by ? badge(CLOSED[totals.closed_by]) : badge("Open", "good"), h("span.small", totals.started ? "These figures cover every version, and update by themselves." : "Waiting for the first person. These figures update by themselves.")),
   figures(["Started", number(totals.started)], ["Finished", number(totals.finished)], ["With any warning flag", number(totals.flagged)], ["Median time", duration(totals.median_seconds)]),
+  totals.expired > 0 && h("p.small", `Started and Finished include ${count(totals.expired, "expired attempt")}, whose answers are erased.`),
   totals.flagged > 0 && h("ul.chips", { "aria-label": "Flags" }, Object.entries(FLAGS).map(([flag, words]) => h("li", words, " ", h("b", number(totals.flags[flag] ?? 0))))),
   totals.fit_ratings.some(Boolean) && [h("h3", "How well people say their result fits, from 1 to 7"), shares(totals.fit_ratings.map((chosen, at) =>
     ({ label: String(at + 1), share: chosen / totals.fit_ratings.reduce((sum, one) => sum + one) })))],
@@ -42,7 +52,7 @@ export function questionsCard(quiz, version) {
     };
     show(form ?? forms[0].form);
     const options = forms.map(({ form, started, finished }) => [form, `${form}: ${number(finished)} of ${number(started)} finished`]);
-    return [forms.length > 1 && [dropOff(questions), choice("Form", { value: form, onchange: ({ target }) => show(target.value) }, options)], list];
+    return [h("p.small", `Version ${version} only.`), forms.length > 1 && [dropOff(questions), choice("Form", { value: form, onchange: ({ target }) => show(target.value) }, options)], list];
   }
 
   const element = h("details.card", { ontoggle: () => fill(body, element.open && live(5, () => statistics(quiz, { version }), draw)) },
@@ -54,10 +64,10 @@ export function questionsCard(quiz, version) {
 function dropOff(questions) {
   const places = [];
   let at;
-  questions.forEach(({ form, answered, stopped }, index) => {
+  questions.forEach(({ form, reached, stopped }, index) => {
     at = form === questions[index - 1]?.form ? at + 1 : 0;
     const place = (places[at] ??= { at, reached: 0, stopped: 0 });
-    place.reached += answered + stopped;
+    place.reached += reached;
     place.stopped += stopped;
   });
   const rows = places.filter(({ stopped }) => stopped).map(({ at, reached, stopped }) =>
