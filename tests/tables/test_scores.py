@@ -122,8 +122,9 @@ def test_people_who_use_little_of_one_scale_pass():
         assert ratings_of(ratings).notes == []
 
 
-def test_codes_among_some_peoples_ratings_are_no_second_scale():
+@pytest.mark.parametrize("skipped", [1, 12])
+def test_codes_among_some_peoples_ratings_are_no_second_scale(skipped):
     ratings = np.random.default_rng(0).integers(1, 8, (40, 12))
-    ratings[:20, 0] = 99
+    ratings[:20, :skipped] = 99
     with pytest.raises(InvalidInputError, match="--missing 99"):
         ratings_of(ratings)

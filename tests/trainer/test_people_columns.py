@@ -121,3 +121,20 @@ def test_a_prolific_export_loses_those_who_withdrew():
 def test_a_misspelled_id_column_is_refused_although_another_would_serve():
     with pytest.raises(InvalidInputError, match='no column is named "pdi"'):
         read([["person", "pid", "grit"], ["a", "b", 1]], id_column="pdi")
+
+
+def test_traits_of_two_waves_on_different_scales_are_refused():
+    random = np.random.default_rng(0)
+    scores = np.vstack([random.uniform(1, 5, (30, 5)), random.permuted([np.linspace(0, 100, 30)] * 5, axis=1).T]).round(
+        1
+    )
+    rows = [["person", *SCORES], *([f"p{at}", *row] for at, row in enumerate(scores.tolist()))]
+    with pytest.raises(InvalidInputError, match=r'"openness" seem to be on two scales. 30 people \("p0".*30 people'):
+        read(rows)
+    assert read(rows, declared=parse_declarations([], ["0:100"])).traits.tolist() == scores.tolist()
+
+
+def test_spellings_of_one_group_are_one():
+    genders = ["Woman", "woman.", "\N{FULLWIDTH LATIN CAPITAL LETTER W}oman", "-9"]
+    rows = [["person", "grit", "gender"], *([at, at, gender] for at, gender in enumerate(genders))]
+    assert read(rows, declared=parse_declarations(["-9"], [])).covariates == {"gender": [*["Woman"] * 3, None]}

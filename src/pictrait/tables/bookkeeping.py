@@ -45,7 +45,7 @@ def bookkeeping_by_name(table: Table, column: int) -> str:
 def _by_values(table: Table, column: int) -> str:
     if any(re.fullmatch(r"0\d{2,}", text) for text in table.distinct(column)[0]):
         return "ids"
-    values = table.numbers(column)
+    values = table.rough_numbers(column)
     # R calls the row names of a file that it wrote X, and after subsetting they have gaps.
     named_by_r = all(re.fullmatch(r"(X(\.\d+)?)?", name) for name in table.header[: column + 1])
     if named_by_r and not (values % 1).any() and len(np.unique(values)) == len(values):

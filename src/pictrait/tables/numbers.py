@@ -28,6 +28,11 @@ def readings(text: str) -> dict[str, float]:
     return {mark: value for mark, value in values.items() if math.isfinite(value)}
 
 
+def rough_value(text: str) -> float:
+    """1,234 counts as a decimal, and what is no number as NaN."""
+    return min(readings(text).values(), key=abs, default=math.nan)
+
+
 def marks_shown(cells: Iterable[dict[str, float]]) -> set[str]:
     """The decimal marks that some cell cannot be read without. Takes results of `readings`."""
     return {mark for values in cells if len(values) == 1 for mark in values}

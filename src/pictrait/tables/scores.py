@@ -28,7 +28,10 @@ class Raters:
 
 @dataclass(frozen=True)
 class Scores:
-    """Columns that share one scale. name: what the user calls it. values: (n_rows, n_columns), NaN where missing."""
+    """Columns that share one scale.
+
+    name: what --missing and --range call them, if anything. values: (n_rows, n_columns), NaN where missing.
+    """
 
     table: Table
     columns: Sequence[Column]
@@ -53,8 +56,7 @@ def read_scores(
     if own_range := declared.ranges.get(header_key(name)):
         _refuse_outside(scores, *own_range)
         return scores
-    low, high = declared.ranges.get(EVERY_COLUMN, (np.inf, -np.inf))
-    in_doubt = (values < low) | (values > high)
+    in_doubt = _in_doubt(values, declared)
     if not in_doubt.any():
         return scores
 
@@ -66,6 +68,18 @@ def read_scores(
     if cut_off.any():
         raise scores.error(cut_off, _cut_off_problem(scores, np.unique(values[cut_off]), low, high))
     return scores
+
+
+def refuse_two_scales_among(traits: Sequence[Scores], people: Raters, declared: Declarations) -> None:
+    """A person has one score in each trait, but traits of a like range together show which scale that was on."""
+    traits = [trait for trait in traits if header_key(trait.name) not in declared.ranges]
+    spans = [np.nanmax(trait.values) - np.nanmin(trait.values) for trait in traits]
+    if not (alike := [trait for trait, span in zip(traits, spans, strict=True) if 2 * span >= max(spans)]):
+        return
+    columns = [column for trait in alike for column in trait.columns]
+    together = Scores(alike[0].table, columns, "", np.hstack([trait.values for trait in alike]), [])
+    if _in_doubt(together.values, declared).any():
+        _refuse_two_scales(together, people, any_cut_off=False)
 
 
 def without_codes(table: Table, columns: Sequence[Column], name: str, declared: Declarations) -> Scores:
@@ -88,6 +102,12 @@ def without_codes(table: Table, columns: Sequence[Column], name: str, declared: 
         notes.append(f"{table.name}: {codes} counted as missing in {quoted(name)} ({is_code.sum():,} of its cells).")
         values[is_code] = np.nan
     return Scores(table, columns, name, values, notes)
+
+
+def _in_doubt(values: Floats, declared: Declarations) -> NDArray[np.bool_]:
+    """The values that no range for every column admits."""
+    low, high = declared.ranges.get(EVERY_COLUMN, (np.inf, -np.inf))
+    return (values < low) | (values > high)
 
 
 def _refuse_outside(scores: Scores, low: float, high: float) -> None:
@@ -127,8 +147,9 @@ def _refuse_two_scales(scores: Scores, raters: Raters, any_cut_off: bool) -> Non
             f"{len(ids):,} people ({listed(ids, 3)}) gave {_plain(rating[gave].min())} to {_plain(rating[gave].max())}"
         )
 
+    names = [scores.name] if scores.name else list(map(str, scores.columns))
     raise InvalidInputError(
-        f"{scores.table.name}: the values of {quoted(scores.name)} seem to be on two scales. "
+        f"{scores.table.name}: the values of {listed(names)} seem to be on two scales. "
         f"{group(found.on_shorter)}, and {group(found.on_longer)}. "
         f"Convert them to one scale or, if it is one, say so ({_range_option(scores)})."
     )
@@ -155,7 +176,8 @@ def _refuse_lost_decimal_marks(scores: Scores) -> None:
 
 
 def _range_option(scores: Scores) -> str:
-    return f"--range {shlex.quote(scores.name)}={_plain(np.nanmin(scores.values))}:{_plain(np.nanmax(scores.values))}"
+    column = f"{shlex.quote(scores.name)}=" if scores.name else ""
+    return f"--range {column}{_plain(np.nanmin(scores.values))}:{_plain(np.nanmax(scores.values))}"
 
 
 def _joined(values: Iterable[float], separator: str) -> str:

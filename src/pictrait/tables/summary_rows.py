@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.tables.numbers import readings
+from pictrait.tables.numbers import readings, rough_value
 from pictrait.tables.table import Column, Table, quoted
 
 _WORDS = re.compile(
@@ -60,20 +60,15 @@ def _holds_statistic(table: Table, row: int, label: str) -> bool:
     agreements = []
     for column, code in enumerate(table.cells[row].tolist()):
         cell = table.texts[code]
-        texts, of_row = above.distinct(column)
-        values = np.array(list(map(_number, texts)))[of_row]
+        values = above.rough_numbers(column)
         values = values[np.isfinite(values)]
         if readings(cell) and len(values) > 1:
             decimals = len(re.sub(r"^[^.,]*[.,]?", "", cell))
             rounding = 0.5 * 10.0**-decimals + 1e-9
-            agreements.append(abs(_ABBREVIATIONS[_key(label)](values) - _number(cell)) <= rounding)
-    # In a single column, the score of a person called M can be the mean by chance. A footer also has M and SD together.
+            agreements.append(abs(_ABBREVIATIONS[_key(label)](values) - rough_value(cell)) <= rounding)
+    # In a single column, the score of a person called M can be the mean by chance.
     is_alone = len(agreements) == 1 and row == len(table) - 1
     return bool(agreements) and not is_alone and sum(agreements) >= _LEAST_AGREEMENT * len(agreements)
-
-
-def _number(text: str) -> float:
-    return min(readings(text).values(), key=abs, default=np.nan)
 
 
 def _key(label: str) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.tables.numbers import MISSING, marks_shown, readings, settle
+from pictrait.tables.numbers import MISSING, marks_shown, readings, rough_value, settle
 
 Column = str | int  # a name in any case and spacing, or a position
 
@@ -141,6 +141,11 @@ class Table:
             )
             raise self.error(rows, column, f"{quoted(text)} {problem}")
         return values[of_row]
+
+    def rough_numbers(self, column: Column) -> NDArray[np.float64]:
+        """Like `numbers`, with NaN in place of an error: for guessing what a column holds, which may never be used."""
+        texts, of_row = self.distinct(column)
+        return np.array(list(map(rough_value, texts)), dtype=np.float64)[of_row]
 
     def refuse_repeats(self, keys: NDArray[np.integer], column: Column, what: str) -> None:
         """keys: one for each row. what: that which they stand for."""

@@ -48,6 +48,7 @@ def find_two_scales(person: NDArray[np.integer], rating: NDArray[np.float64]) ->
     is_split = has_gap(3, _PEOPLE_FOR_WIDE_GAP) | (has_gap(0.5, _PEOPLE_FOR_NARROW_GAP) & is_piled_up)
     for ceiling in ceilings[is_split].tolist():
         on_shorter = (is_counted & (highest <= ceiling))[person]
-        if len(np.unique(rating[on_shorter])) >= _LEAST_STEPS:
-            return TwoScales(ceiling, on_shorter, (highest > ceiling)[person])
+        on_longer = (highest > ceiling)[person]
+        if min(len(np.unique(rating[gave])) for gave in (on_shorter, on_longer)) >= _LEAST_STEPS:
+            return TwoScales(ceiling, on_shorter, on_longer)
     return None

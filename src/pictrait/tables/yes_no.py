@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.tables.numbers import readings
+from pictrait.tables.numbers import rough_value
 from pictrait.tables.table import Column, Table
 
 _YES = ("true", "yes", "y", "x", "\N{CHECK MARK}", "wahr", "ja", "vrai", "oui", "verdadero", "sí", "si")
@@ -16,5 +16,5 @@ def read_marks(table: Table, column: Column, own_words: Mapping[str, int]) -> ND
     """1 or 0 for each row, and -1 for what is no mark. own_words: further marks of this column, in lower case."""
     words = {**dict.fromkeys(_YES, 1), **dict.fromkeys(_NO, 0), **own_words}
     texts, of_row = table.distinct(column)
-    marks = (words.get(text.lower(), min(readings(text).values(), key=abs, default=-1)) for text in texts)
+    marks = (words.get(text.lower(), rough_value(text)) for text in texts)
     return np.array([mark if mark in (0, 1) else -1 for mark in marks], dtype=np.int8)[of_row]

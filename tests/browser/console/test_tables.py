@@ -8,7 +8,7 @@ from tests.trainer.service.calls import CAT, ESPRESSO, add
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
-PEOPLE = "who,grit,shoe size,age,pets\na,1,40,31,1\nb,2,41,45,0\nc,4,38,28,1\nd,999,44,52,0\n"
+PEOPLE = "who,grit,shoe size,age,pets\na,1,40,31,1\nb,2,41,45,0\nc,4,small,28,1\nd,999,44,52,0\n"
 
 
 def table(name, text):
@@ -27,6 +27,7 @@ async def test_she_sets_each_columns_role_and_words(page, quizzes, api):
     await expect(page.get_by_label("Role of age")).to_have_value("covariate")
     await expect(page.get_by_role("row", name="grit")).to_contain_text("1 to 999")
 
+    await page.get_by_role("row", name="grit").get_by_text("Description and poles").click()
     await page.get_by_label("Description of grit").fill("Sticking with things")
     await page.get_by_label("Low end of grit").fill("Flexible")
     await page.get_by_label("High end of grit").fill("Dogged")

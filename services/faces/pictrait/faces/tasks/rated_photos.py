@@ -18,6 +18,7 @@ from pictrait.imaging.decode import decode
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
+from pictrait.tables.declarations import parse_declarations
 from pictrait.tables.table import quoted
 
 
@@ -27,7 +28,7 @@ def read_ratings(bench: Workbench, photos: RatedPhotos, job: RunningJob) -> Rate
     limit, chosen = bench.settings.max_table_bytes, photos.attributes
     tables = {table.name: bench.files.read(table, limit) for table in photos.ratings}
     names = [image.name for image in photos.images]
-    rated = read_rated_faces(tables, names, chosen, limit)
+    rated = read_rated_faces(tables, names, chosen, limit, parse_declarations(photos.missing, photos.ranges))
     rated = rated.joining_copies([image.sha256 for image in photos.images]).usable(", ".join(tables))
     for name in chosen:
         if name.casefold() not in map(str.casefold, rated.attributes):

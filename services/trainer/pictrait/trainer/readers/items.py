@@ -116,6 +116,6 @@ def _numbered(table: Table, column: int) -> dict[str, str]:
 
 def _holds_answers(table: Table, column: int) -> bool:
     """The median passes over codes for a missing answer."""
-    values = table.numbers(column)
+    values = table.rough_numbers(column)
     values = values[np.isfinite(values)]
     return not (values % 1).any() and bool(np.median(values) <= _HIGHEST_ANSWER)

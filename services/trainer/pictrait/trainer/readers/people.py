@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import compress
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_TABLE_BYTES
 from pictrait.tables.declarations import NOTHING_DECLARED, Declarations
 from pictrait.tables.long_tables import VALUE_COLUMNS, name_column, widened
 from pictrait.tables.numbers import MISSING
-from pictrait.tables.scores import read_scores
+from pictrait.tables.scores import Raters, Scores, read_scores, refuse_two_scales_among
 from pictrait.tables.summary_rows import is_abbreviated_summary
 from pictrait.tables.table import Table, header_key, listed
 from pictrait.trainer.questionnaires.instrument import Instrument
@@ -56,19 +55,24 @@ def read_people(
     coded = with_answers_as_numbers(table, instrument) if instrument else table
     columns = _choose_columns(coded, choices, instrument)
     traits, notes = score_items(coded, columns.items, instrument, declared) if instrument else ({}, [])
-    scales = set(map(header_key, traits))
     for column in columns.traits:
-        title = table.header[column]
-        if header_key(title) in scales:
+        if header_key(table.header[column]) in map(header_key, traits):
             raise table.header_error(column, "the questionnaire gives this trait too. Leave it out (--ignore).")
-        traits[title] = _numbers(table, column, declared, notes)
-    covariates = {table.header[column]: _covariate(table, column, declared, notes) for column in columns.covariates}
+    scored = [_scores(table, column, declared) for column in columns.traits]
+    refuse_two_scales_among(scored, Raters(persons.ids, persons.of_row), declared)
+    for scores in scored:
+        traits[scores.name] = scores.values[:, 0]
+        notes += scores.notes
+    covariates = {}
+    for column in columns.covariates:
+        covariates[table.header[column]], covariate_notes = _covariate(table, column, declared)
+        notes += covariate_notes
     return People(
         persons.ids,
         list(traits),
         np.array(list(traits.values())).reshape(len(traits), len(table)).T,
         covariates,
-        list(dict.fromkeys([*table.notes, *columns.notes, *notes])),
+        [*table.notes, *columns.notes, *notes],
         left_out,
         [table.header[column] for column in (*columns.traits, *columns.covariates, *columns.items)],
     )
@@ -159,24 +163,25 @@ def _refuse_without_traits(table: Table, items: list[int], covariates: list[int]
         )
 
 
-def _numbers(table: Table, column: int, declared: Declarations, notes: list[str]) -> NDArray[np.float64]:
-    """Adds to `notes`."""
+def _scores(table: Table, column: int, declared: Declarations) -> Scores:
     title = table.header[column]
     scores = read_scores(table, [title], title, declared)
     if np.isnan(scores.values).all():
         raise table.header_error(column, "nobody has a score. Fill the column, or leave it out (--ignore).")
-    notes += scores.notes
-    return scores.values[:, 0]
+    return scores
 
 
-def _covariate(table: Table, column: int, declared: Declarations, notes: list[str]) -> list[Cell]:
-    """Adds to `notes`."""
+def _covariate(table: Table, column: int, declared: Declarations) -> tuple[list[Cell], list[str]]:
+    """Each person's value, and notes."""
     if table.is_numeric(column):
-        return [None if np.isnan(value) else value for value in _numbers(table, column, declared, notes).tolist()]
-    # "Female" and "female" are one group. "None" may be a group too, as for a religion.
-    spelling: dict[str, str] = {}
+        scores = _scores(table, column, declared)
+        return [None if np.isnan(value) else value for value in scores.values[:, 0].tolist()], scores.notes
+    # "None" may be a group, as for a religion.
     missing = (MISSING - {"none"}) | {f"{code:g}" for code in declared.codes_for(table.header[column])}
-    texts = [" ".join(unicodedata.normalize("NFC", text).split()) for text in table.text(column)]
+    texts = [" ".join(unicodedata.normalize("NFKC", text).split()) for text in table.text(column)]
     if all(text.lower() in missing for text in texts):
         raise table.header_error(column, "nobody has a value. Fill the column, or leave it out (--ignore).")
-    return [None if text.lower() in missing else spelling.setdefault(text.casefold(), text) for text in texts]
+    # "Female" and "female." are one group, under the first spelling.
+    spelling: dict[str, str] = {}
+    groups = [spelling.setdefault(text.casefold().rstrip("."), text) for text in texts]
+    return [None if text.lower() in missing else group for text, group in zip(texts, groups, strict=True)], []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
-from pictrait.tables.numbers import MISSING, readings
+from pictrait.tables.numbers import MISSING
 from pictrait.tables.reading import read_table
 from pictrait.tables.table import Table
 from pictrait.trainer.readers.people import as_wide
@@ -40,7 +40,7 @@ def _described(table: Table, column: int, guess: Guess) -> pb.Column:
         filled=np.count_nonzero(is_filled[of_row]),
         examples=[text[:_EXAMPLE_CHARACTERS] for text in filled[:_EXAMPLES]],
     )
-    numbers = [min(values.values(), key=abs) for values in map(readings, filled) if values]
     if guess.role != ID and table.is_numeric(column):
-        described.least, described.greatest = min(numbers), max(numbers)
+        numbers = table.rough_numbers(column)
+        described.least, described.greatest = np.nanmin(numbers), np.nanmax(numbers)
     return described

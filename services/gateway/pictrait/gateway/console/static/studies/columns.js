@@ -1,7 +1,7 @@
 // The columns of a table of people: the role of each, and the words that respondents read about a trait.
 import { post } from "../kit/api.js";
-import { failure, fill, h, loading, notes, table } from "../kit/dom.js";
-import { field, row } from "../kit/forms.js";
+import { failure, fill, h, loading, more, notes, table } from "../kit/dom.js";
+import { field } from "../kit/forms.js";
 import { uploadOne } from "../kit/upload.js";
 import { number } from "../kit/words.js";
 
@@ -80,7 +80,7 @@ function columnEditor(column, useAsIds) {
   const input = (label, placeholder) =>
     field(label, { "aria-label": `${label} of ${name}`, placeholder, maxlength: 1000 });
   const fields = [input("Description", ""), input("Low end", "Lower"), input("High end", "Higher")];
-  const words = h("div.stack", fields[0], row(fields[1], fields[2]));
+  const words = more("Description and poles", fields);
   const wordsCell = h("div", column.role === "trait" && words);
   const options = Object.entries(ROLES).map(([value, label]) =>
     h("option", { value, selected: value === column.role }, label),
@@ -102,7 +102,7 @@ function columnEditor(column, useAsIds) {
     role: () => select.value,
     words: wordsTyped,
     focus: () => select.focus(),
-    cells: [name, valuesOf(column), select, wordsCell],
+    cells: [name, valuesOf(column), h("div.field", select), wordsCell],
   };
 }
 
