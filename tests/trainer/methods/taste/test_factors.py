@@ -8,7 +8,7 @@ from sklearn.linear_model import BayesianRidge
 from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.taste import blocks
-from pictrait.trainer.methods.taste.factors import fit_factors
+from pictrait.trainer.methods.taste.factors import MAX_ROUNDS, fit_factors, should_stop
 from pictrait.trainer.methods.taste.ridge import Ridge
 from pictrait.trainer.study import Study
 from tests.trainer.pools import choices_of, made_up_pool
@@ -28,6 +28,10 @@ def study_of(kind):
         person, image = np.nonzero(rng.random(appeal.shape) < 0.6)
         noisy = appeal + 1.7 * rng.normal(size=appeal.shape)
         return replace(EMPTY, person=person, image=image, rating=50 + 10 * noisy[person, image])
+    if kind == "favorites":
+        # The 25 pictures with the most appeal, after Gumbel noise, are 25 draws from the softmax over the pool.
+        image = np.argsort(-(appeal + rng.gumbel(size=appeal.shape)), axis=1)[:, :25]
+        return replace(EMPTY, person=np.repeat(np.arange(400), 25), image=image.ravel())
     choices = []
     for person, row in enumerate(appeal):
         for shown in rng.permutation(100).reshape(-1, 5)[: 12 if kind == "like-any" else 20]:
@@ -37,10 +41,13 @@ def study_of(kind):
     return replace(EMPTY, choices=choices_of(kind, choices))
 
 
-@pytest.mark.parametrize("kind", ["ratings", "like-any", "pick-one"])
+@pytest.mark.parametrize("kind", ["ratings", "like-any", "pick-one", "favorites"])
 def test_planted_loadings_are_recovered_and_never_overstated(kind):
     factors = fit_factors(
-        PreferenceTables(study_of(kind)), BASIS, np.ones(400, bool), PICK_ONE if kind == "pick-one" else LIKE_ANY
+        PreferenceTables(study_of(kind)),
+        BASIS,
+        np.ones(400, bool),
+        LIKE_ANY if kind in ("ratings", "like-any") else PICK_ONE,
     )
     # Loadings are known only up to a rotation, and their products are not.
     centered = [loadings - loadings.mean(axis=0) for loadings in (factors.loadings, LOADINGS)]
@@ -58,6 +65,17 @@ def test_the_fit_does_not_depend_on_how_people_are_cut_into_blocks(kind, dense_s
     monkeypatch.setattr(blocks, "_DENSE_SHARE", dense_share)
     cut = fit_factors(preferences, BASIS, people, LIKE_ANY)
     np.testing.assert_allclose(*(one.offsets + one.tastes @ one.loadings.T for one in (cut, whole)), atol=1e-3)
+
+
+def rounds_run(changes):
+    return next(rounds for rounds in range(len(changes) + 1) if should_stop(changes[:rounds]))
+
+
+def test_a_fit_stops_when_it_has_converged_or_starts_to_drift():
+    assert rounds_run([1, 0.1, 0.005, 0.001]) == 3
+    assert rounds_run([0.8**power for power in range(40)]) == 22
+    assert rounds_run([1, 0.2, 0.3, 0.1, 0.08, 0.07, 0.09, 0.1]) == 7
+    assert rounds_run([1 / (1 + number / 100) for number in range(100)]) == MAX_ROUNDS
 
 
 def test_the_ridge_finds_the_penalty_that_scikit_learn_does():

@@ -1,7 +1,18 @@
-"""A factor model of preferences, by variational EM. No trait has a say in it.
+"""A factor model of preferences, fitted by variational EM. No trait has a say in it.
 
-A picture's loadings are a ridge regression on its basis, plus a part of its own. The prior size of both is learned
-for each dimension, so a picture that many judged speaks for itself, and one that few did borrows from its like.
+The model, for person i and picture j:
+
+    appeal_ij = w_j . t_i     t_i = (1, z_i) and w_j = (offset, loadings)
+    z_i ~ N(0, I)             the person's taste, in k dimensions
+    w_j ~ N(m_j, diag(s))     m_j is a ridge regression on the picture's basis, and s its residual variances
+
+So a picture that many people judged speaks for itself, and one that few did borrows from similar pictures. This prior
+is that of Agarwal and Chen, "Regression-based latent factor models" (2009).
+
+`likelihoods.py` gives each preference the log-likelihood g_ij appeal_ij - h_ij appeal_ij^2 / 2, where g is the gradient
+at zero appeal and h the information. The posterior is approximated by an independent Gaussian for each person and each
+picture, as in variational Bayesian PCA with missing values (Ilin and Raiko 2010). A round updates the pictures, updates
+the people and standardizes the tastes. Each step's equations are in its docstring.
 """
 
 from dataclasses import dataclass
@@ -18,8 +29,16 @@ from pictrait.trainer.methods.taste.likelihoods import Favored, Judged
 from pictrait.trainer.methods.taste.ridge import Ridge
 
 DIMENSIONS = 20
-ROUNDS, WARM_UP_ROUNDS = 10, 6
-_LEAST_OWN_VARIANCE = 1e-4
+# A fit has converged when a round changes the appeals by less than this share of their size.
+TOLERANCE = 0.01
+MAX_ROUNDS = 50
+# The first rounds also settle the priors and the ratings' scale, so their changes need not shrink.
+_SETTLING_ROUNDS = 5
+_MONITORED = 500
+_POWER_ITERATIONS = 6
+_LEAST_RESIDUAL_VARIANCE = 1e-4
+# Weights assume this residual variance s, so that they need not change when s is learned.
+_TYPICAL_RESIDUAL_VARIANCE = 0.1
 
 _triangle = cache(np.triu_indices)
 
@@ -40,141 +59,233 @@ class Factors:
 def fit_factors(
     preferences: PreferenceTables, basis: NDArray[np.float32], people: NDArray[np.bool_], question_format: PictureFormat
 ) -> Factors:
-    """basis: (n_pictures, d). people: (n_people,), whose preferences to learn from."""
-    fit = _Fit(preferences, basis, people)
-    for _ in range(ROUNDS):
+    """Fit the model for a quiz in that format. basis: (n_pictures, d). people: (n_people,), whom to learn from."""
+    fit = _VariationalFit(preferences, basis, people)
+    appeals = fit.sample_appeals()
+    changes: list[float] = []
+    while not should_stop(changes):
         fit.update_pictures()
         fit.update_people()
         fit.standardize()
-    offsets = fit.loadings[:, 0] + (fit.judged.like_shifts(fit.tastes, fit.loadings) if question_format.has_taps else 0)
+        previous, appeals = appeals, fit.sample_appeals()
+        changes.append(float(np.linalg.norm(appeals - previous) / (np.linalg.norm(appeals) or 1)))
+    offsets = fit.loadings[:, 0].copy()
+    if question_format.has_taps:
+        offsets += fit.judged.like_shifts(fit.tastes, fit.loadings)
     return Factors(offsets, fit.loadings[:, 1:], fit.tastes[:, 1:], fit.covariances)
 
 
-class _Fit:
-    """Tastes start with a constant 1 and loadings with the offset. doubts: the loadings' posterior variances."""
+def should_stop(changes: list[float]) -> bool:
+    """Whether the fit has converged, or has come as near as it will. changes: each round's relative change in appeal.
+
+    The updates are approximate, so they need not settle. With sparse favorites the changes shrink and then grow again,
+    and from there the loadings inflate with every round. So a growing change also ends the fit.
+    """
+    if not changes:
+        return False
+    is_growing = len(changes) > _SETTLING_ROUNDS and changes[-1] > changes[-2]
+    return changes[-1] < TOLERANCE or is_growing or len(changes) >= MAX_ROUNDS
+
+
+class _VariationalFit:
+    """The posteriors, as they are updated.
+
+    tastes: (n_people, 1 + k), the means of t. covariances: (n_people, k, k), those of z.
+    loadings, loading_variances: (n_pictures, 1 + k), the means and variances of w.
+    """
 
     def __init__(self, preferences: PreferenceTables, basis: NDArray[np.float32], people: NDArray[np.bool_]) -> None:
-        n_people, n_pictures = int(people.sum()), len(basis)
+        n_people = int(people.sum())
+        n_pictures = len(basis)
         k = max(1, min(DIMENSIONS, n_people // 2, n_pictures // 2))
         self.judged = Judged(preferences, people)
-        self._favored = Favored(preferences.favorites.among(people), n_people, n_pictures)
-        self._from_favorites = self._favored.information * self._favored.counts.sum()
-        information = self._picture_information()
-        # Beyond this much information, a picture's own part matters more than the noise in its estimate.
-        self._ridge = Ridge(basis, information / (1 + information / 10))
-        self.loadings, self._doubts = np.zeros((2, n_pictures, 1 + k))
-        self.covariances, self._fitted = np.zeros((n_people, k, k)), 0.0
-        self.tastes = np.column_stack([np.ones(n_people), self._first_tastes(basis, information, n_people, k)])
+        self.favored = Favored(preferences.favorites.among(people), n_people, n_pictures)
+        self.loadings = np.zeros((n_pictures, 1 + k))
+        self.loading_variances = np.zeros((n_pictures, 1 + k))
+        self.tastes = np.column_stack([np.ones(n_people), self._initial_tastes(basis, n_people, k)])
+        self.covariances = np.zeros((n_people, k, k))
+        self._ridge = Ridge(basis, _estimate_precisions(self._picture_information()))
+        self._loading_degrees_of_freedom = 0.0
 
     def update_pictures(self) -> None:
-        judged, favored, tastes, size = self.judged, self._favored, self.tastes, self.tastes.shape[1]
-        by_favorites = (tastes.T * favored.counts) @ tastes
-        by_favorites[1:, 1:] += np.tensordot(favored.counts, self.covariances, 1)
-        # Favorites say nothing of what all pictures share, so they leave that where it is.
-        shared = by_favorites @ (favored.shares @ self.loadings) * (np.arange(size) > 0)
-        by_picture = np.column_stack([favored.information * favored.offsets, favored.information, -favored.shares])
-        pull = by_picture @ np.stack([by_favorites[0], shared, favored.counts @ tastes])
-        pull += favored.marks.T @ tastes
-        seen, information = judged.pictures, self._picture_information()
-        pull[seen] += judged.pull.to_columns(tastes)
-        squares, (rows, columns) = _half_squares(tastes), _triangle(size - 1)
-        squares[:, size:] += self.covariances[:, rows, columns]
-        curvature = _symmetric(judged.information.to_columns(squares), size)
-        curvature += favored.information[seen, None, None] * by_favorites
+        """Learn the prior (m, s), and then each picture's posterior:
 
-        # One step from the present loadings gives each picture a noisy estimate that no prior has shrunk.
-        estimates = pull / information[:, None]
-        excess = pull[seen] - (curvature @ self.loadings[seen, :, None])[:, :, 0]
-        estimates[seen] = self.loadings[seen] + excess / information[seen, None]
-        expected, fitted = self._ridge.fit(estimates)
-        estimates -= expected
-        own = self._own_variances(estimates, information, fitted)
-        # In place, as a pool may have a picture for every favorite.
-        np.reciprocal(np.add(information[:, None], 1 / own, out=self._doubts), out=self._doubts)
-        pull += np.divide(expected, own, out=estimates)
-        np.multiply(self._doubts, pull, out=self.loadings)
-        self.loadings[seen] = np.linalg.solve(curvature + np.diag(1 / own), pull[seen, :, None])[:, :, 0]
-        left = self._doubts.sum(axis=0) / own
-        self._fitted = float(self._doubts.size - left.sum() + fitted @ left / len(pull))
+            precision_j = diag(1 / s) + sum_i h_ij E[t_i t_i']
+            w_j = precision_j^-1 (m_j / s + sum_i g_ij t_i)
+
+        Tastes are standardized, so the first sum is near (sum_i h_ij) I. That stands in for it in the variances, and
+        for pictures that are known only from favorites, of which there may be too many for a matrix each.
+        """
+        judged = self.judged.pictures
+        information = self._picture_information()
+        gradient, curvature = self._likelihood_of_loadings()
+
+        # A Newton step without the prior gives each w_j an estimate whose noise has the variance 1 / information.
+        estimates = gradient / information[:, None]
+        present_gradient = gradient[judged] - _times(curvature, self.loadings[judged])
+        estimates[judged] = self.loadings[judged] + present_gradient / information[judged, None]
+        prior_means, ridge_freedom = self._ridge.fit(estimates)
+
+        # Arrays are reused from here on, since a pool may have a picture for every favorite.
+        residuals = np.subtract(estimates, prior_means, out=estimates)
+        residual_variances = _residual_variances(residuals, information, ridge_freedom)
+        gradient += np.divide(prior_means, residual_variances, out=prior_means)
+        np.add(information[:, None], 1 / residual_variances, out=self.loading_variances)
+        np.reciprocal(self.loading_variances, out=self.loading_variances)
+        np.multiply(self.loading_variances, gradient, out=self.loadings)
+        precision = curvature + np.diag(1 / residual_variances)
+        self.loadings[judged] = np.linalg.solve(precision, gradient[judged, :, None])[:, :, 0]
+
+        # A loading is a free parameter as far as it is not shrunk. The shrunk part shares the ridge's parameters.
+        shrunk = self.loading_variances.sum(axis=0) / residual_variances
+        free = self.loadings.size - shrunk.sum()
+        self._loading_degrees_of_freedom = float(free + ridge_freedom @ shrunk / len(self.loadings))
 
     def update_people(self) -> None:
-        judged, favored, k = self.judged, self._favored, self.tastes.shape[1] - 1
-        loadings, doubts, seen = self.loadings, self._doubts, self.loadings[judged.pictures]
-        squares, (rows, columns) = _half_squares(seen), _triangle(1 + k)
-        squares[:, rows == columns] += doubts[judged.pictures]
-        sums = judged.information.to_people(squares)
+        """Each person's posterior, where w_j = (b_j, v_j):
+
+            precision_i = I + sum_j h_ij E[v_j v_j']
+            z_i = precision_i^-1 sum_j (g_ij - h_ij b_j) v_j
+
+        Then g and h are worked out again at the new appeals.
+        """
+        judged, favored = self.judged, self.favored
+        n_people, k, _ = self.covariances.shape
+        loadings = self.loadings[judged.pictures]
+        moments = _outer_triangles(loadings)
+        rows, columns = _triangle(1 + k)
+        moments[:, rows == columns] += self.loading_variances[judged.pictures]
+        # The first row of E[w w'] holds b v, and the other rows hold v v'.
+        sums = judged.information.to_people(moments)
+        gradient = judged.gradient.to_people(loadings[:, 1:]) - sums[:, 1 : 1 + k]
         precision = _symmetric(sums[:, 1 + k :], k)
         precision += np.eye(k)
-        pull = judged.pull.to_people(seen[:, 1:]) - sums[:, 1 : 1 + k]
         if favored.marks.nnz:
-            rooted = loadings - favored.shares @ loadings
-            rooted *= np.sqrt(favored.information)[:, None]
-            by_favorites = rooted.T @ rooted + np.diag(favored.information @ doubts)
-            precision += favored.counts[:, None, None] * by_favorites[1:, 1:]
-            pull += favored.pull_on_people(loadings)[:, 1:]
+            # A favorite is chosen among all pictures, so only a picture's difference from the average counts.
+            weighted = self.loadings - favored.shares @ self.loadings
+            weighted *= np.sqrt(favored.information)[:, None]
+            per_favorite = weighted.T @ weighted + np.diag(favored.information @ self.loading_variances)
+            precision += favored.counts[:, None, None] * per_favorite[1:, 1:]
+            gradient += favored.gradient_for_people(self.loadings)[:, 1:]
         invert_each(precision)
         self.covariances = precision
-        self.tastes[:, 1:] = (self.covariances @ pull[:, :, None])[:, :, 0]
-        fitted = len(pull) * k - float(np.trace(self.covariances.sum(axis=0)))
-        judged.update(self.tastes, self.loadings, self._fitted + fitted)
+        self.tastes[:, 1:] = _times(self.covariances, gradient)
+
+        taste_degrees_of_freedom = n_people * k - float(np.trace(self.covariances.sum(axis=0)))
+        judged.update(self.tastes, self.loadings, self._loading_degrees_of_freedom + taste_degrees_of_freedom)
 
     def standardize(self) -> None:
-        """The same appeals, from tastes that are standard normal and loadings that are orthogonal."""
+        """Change the coordinates so that E[z] = 0, E[z z'] = I and the loadings are orthogonal. No appeal changes.
+
+        With z = mean + R z_new, the loadings become R' v and the offsets b + mean . v.
+        """
         mean = self.tastes[:, 1:].mean(axis=0)
-        tastes = self.tastes[:, 1:] - mean
-        root = np.linalg.cholesky(tastes.T @ tastes / len(tastes) + self.covariances.mean(axis=0))
-        axes = np.linalg.eigh(root.T @ (self.loadings.T @ self.loadings)[1:, 1:] @ root)[1][:, ::-1]
+        centered = self.tastes[:, 1:] - mean
+        root = np.linalg.cholesky(centered.T @ centered / len(centered) + self.covariances.mean(axis=0))
+        gram = (self.loadings.T @ self.loadings)[1:, 1:]
+        axes = np.linalg.eigh(root.T @ gram @ root).eigenvectors[:, ::-1]
         # The signs are arbitrary, and rounding must not choose them: seeded draws of tastes follow them.
         axes = axes * np.copysign(1, axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
-        change = np.eye(1 + len(mean))
-        change[1:, 0], change[1:, 1:] = mean, root @ axes
-        back = np.linalg.inv(change[1:, 1:])
-        self.loadings, self.tastes[:, 1:] = self.loadings @ change, tastes @ back.T
-        self.covariances = back @ self.covariances @ back.T
+        transform = np.eye(1 + len(mean))
+        transform[1:, 0] = mean
+        transform[1:, 1:] = root @ axes
+        inverse = np.linalg.inv(transform[1:, 1:])
+        self.loadings = self.loadings @ transform
+        self.tastes[:, 1:] = centered @ inverse.T
+        self.covariances = inverse @ self.covariances @ inverse.T
+
+    def sample_appeals(self) -> Floats:
+        """The appeals of evenly spaced people and pictures. Unlike loadings, they do not depend on the rotation."""
+        tastes = self.tastes[:: 1 + len(self.tastes) // _MONITORED]
+        loadings = self.loadings[:: 1 + len(self.loadings) // _MONITORED]
+        return tastes @ loadings.T
 
     def _picture_information(self) -> Floats:
-        information: Floats = self._from_favorites + 1e-9
+        """sum_i h_ij, (n_pictures,)."""
+        information: Floats = self.favored.information * self.favored.counts.sum() + 1e-9
         information[self.judged.pictures] += self.judged.information.column_sums()
         return information
 
-    def _own_variances(self, residuals: Floats, information: Floats, fitted: Floats) -> Floats:
-        """How much more the estimates differ from the regression than their noise explains, for each dimension."""
-        weights = (information / (1 + information / 10)) ** 2
-        kept = np.maximum(1 - fitted / len(residuals), 0.1)
-        excess = (
-            np.einsum("n,nk,nk->k", weights, residuals, residuals) / kept - weights @ (1 / information)
-        ) / weights.sum()
-        return np.asarray(np.maximum(excess, _LEAST_OWN_VARIANCE))
+    def _likelihood_of_loadings(self) -> tuple[Floats, Floats]:
+        """sum_i g_ij t_i, (n_pictures, 1 + k), and for the judged pictures sum_i h_ij E[t_i t_i']."""
+        judged, favored, tastes = self.judged, self.favored, self.tastes
+        size = tastes.shape[1]
 
-    def _first_tastes(self, basis: NDArray[np.float32], information: Floats, n_people: int, k: int) -> Floats:
-        """The leading directions of people's preferences, by power iteration."""
-        judged, favored = self.judged, self._favored
-        popularity = judged.pull.column_sums() / information[judged.pictures]
+        # sum_i counts_i E[t_i t_i'], which all pictures share.
+        favorite_moments = (tastes.T * favored.counts) @ tastes
+        favorite_moments[1:, 1:] += np.tensordot(favored.counts, self.covariances, 1)
+        # The favorites' likelihood is expanded at each picture's popularity and the average loadings. They say nothing
+        # of that average, so they leave it where it is.
+        at_popularity = favorite_moments[0]
+        at_average = favorite_moments @ (favored.shares @ self.loadings)
+        at_average[0] = 0
+        weights = np.column_stack([favored.information * favored.offsets, favored.information, -favored.shares])
+        gradient = weights @ np.stack([at_popularity, at_average, favored.counts @ tastes])
+        gradient += favored.marks.T @ tastes
+        gradient[judged.pictures] += judged.gradient.to_columns(tastes)
+
+        moments = _outer_triangles(tastes)
+        rows, columns = _triangle(size - 1)
+        moments[:, size:] += self.covariances[:, rows, columns]
+        curvature = _symmetric(judged.information.to_columns(moments), size)
+        curvature += favored.information[judged.pictures, None, None] * favorite_moments
+        return gradient, curvature
+
+    def _initial_tastes(self, basis: NDArray[np.float32], n_people: int, k: int) -> Floats:
+        """The leading directions of people's preferences, less each picture's popularity, by power iteration."""
+        judged, favored = self.judged, self.favored
+        information = self._picture_information()
+        popularity = (judged.gradient.column_sums() / information[judged.pictures])[:, None]
+        own_weights = information / (information + 1 / _TYPICAL_RESIDUAL_VARIANCE) ** 2
+        person_information = favored.counts[:, None] / 4 + judged.information.to_people(np.ones_like(popularity)) + 1
         tastes = np.random.default_rng(0).standard_normal((n_people, k))
-        for _ in range(WARM_UP_ROUNDS):
-            pull = favored.pull_on_pictures(tastes)
-            pull[judged.pictures] += judged.pull.to_columns(tastes) - popularity[
-                :, None
-            ] * judged.information.to_columns(tastes)
-            shared = basis @ ((pull.astype(np.float32).T @ basis).T / np.float32(information.sum()))
-            loadings = np.multiply(pull, (information / (information + 10) ** 2)[:, None], out=pull)
-            loadings += shared
-            seen = loadings[judged.pictures]
-            tastes = favored.pull_on_people(loadings) + judged.pull.to_people(seen)
-            tastes -= judged.information.to_people(popularity[:, None] * seen)
-            tastes /= favored.counts[:, None] / 4 + judged.information.to_people(np.ones((len(seen), 1))) + 1
-            tastes = np.linalg.svd(tastes - tastes.mean(axis=0), full_matrices=False)[0] * np.sqrt(n_people)
+        for _ in range(_POWER_ITERATIONS):
+            gradient = favored.gradient_for_pictures(tastes)
+            gradient[judged.pictures] += judged.gradient.to_columns(tastes)
+            gradient[judged.pictures] -= popularity * judged.information.to_columns(tastes)
+            from_basis = basis @ ((gradient.astype(np.float32).T @ basis).T / np.float32(information.sum()))
+            loadings = np.multiply(gradient, own_weights[:, None], out=gradient)
+            loadings += from_basis
+
+            tastes = favored.gradient_for_people(loadings) + judged.gradient.to_people(loadings[judged.pictures])
+            tastes -= judged.information.to_people(popularity * loadings[judged.pictures])
+            tastes /= person_information
+            tastes = np.linalg.svd(tastes - tastes.mean(axis=0), full_matrices=False).U * np.sqrt(n_people)
         return tastes
 
 
-def _half_squares(vectors: Floats) -> NDArray[np.float32]:
+def _estimate_precisions(information: Floats) -> Floats:
+    """1 / (s + 1 / information): how closely each picture's estimate should follow the regression."""
+    return information / (1 + information * _TYPICAL_RESIDUAL_VARIANCE)
+
+
+def _residual_variances(residuals: Floats, information: Floats, ridge_freedom: Floats) -> Floats:
+    """s for each dimension, by the method of moments: E[residual^2] = s + 1 / information.
+
+    residuals: (n_pictures, 1 + k). ridge_freedom: (1 + k,), the degrees of freedom that the regression took from them.
+    """
+    weights = _estimate_precisions(information) ** 2
+    unfitted_share = np.maximum(1 - ridge_freedom / len(residuals), 0.1)
+    squares = np.einsum("n,nk,nk->k", weights, residuals, residuals) / unfitted_share
+    noise = weights @ (1 / information)
+    return np.asarray(np.maximum((squares - noise) / weights.sum(), _LEAST_RESIDUAL_VARIANCE))
+
+
+def _times(matrices: Floats, vectors: Floats) -> Floats:
+    """Each matrix times its vector."""
+    return (matrices @ vectors[:, :, None])[:, :, 0]
+
+
+def _outer_triangles(vectors: Floats) -> NDArray[np.float32]:
     """The upper triangle of each vector's outer product with itself, row after row. The rest would repeat it."""
-    singles, (rows, columns) = vectors.astype(np.float32), _triangle(vectors.shape[1])
+    singles = vectors.astype(np.float32)
+    rows, columns = _triangle(vectors.shape[1])
     return singles.take(rows, axis=1) * singles.take(columns, axis=1)
 
 
 def _symmetric(triangles: Floats, size: int) -> Floats:
     """(n, size, size), from upper triangles."""
-    places, (rows, columns) = np.empty((size, size), np.intp), _triangle(size)
+    rows, columns = _triangle(size)
+    places = np.empty((size, size), np.intp)
     places[rows, columns] = places[columns, rows] = np.arange(len(rows))
     return triangles.take(places, axis=1)

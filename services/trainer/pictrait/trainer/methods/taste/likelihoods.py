@@ -1,4 +1,11 @@
-"""Each kind of preference as a quadratic in appeal: log-likelihood = pull * appeal - information * appeal**2 / 2.
+"""Each kind of preference as a quadratic in appeal: log-likelihood = gradient * appeal - information * appeal^2 / 2.
+
+That is exact for ratings. For the others it is a Taylor expansion at some appeal a, with the chance p and the choice y:
+
+    rating      information = 1 / noise^2    gradient = rating / noise^2
+    like        information = p (1 - p)      gradient = y - p + information * a
+    pick        information = p              gradient = y - p + information * a
+    favorite    as a like, with p from the picture's popularity and the person's number of favorites
 
 Tastes are (n_people, 1 + k) and start with a 1, so that the first of a picture's (n_pictures, 1 + k) loadings is its
 offset.
@@ -23,7 +30,7 @@ _SHIFT_SD = 0.25
 class Judged:
     """Ratings, likes and picks: preferences among pictures that a person is known to have seen.
 
-    pictures: those that anyone saw. pull, information: of the people by those pictures.
+    pictures: those that anyone saw. gradient, information: of the people by those pictures.
     """
 
     def __init__(self, preferences: PreferenceTables, people: NDArray[np.bool_]) -> None:
@@ -39,8 +46,8 @@ class Judged:
         self._scale = LOGISTIC_SD / (float(tables[0].value.std(dtype=np.float64)) or 1) if self._rated else 1.0
         self._expand([np.zeros(block.rows, np.float32) for block in self._blocks])
 
-    def update(self, tastes: Floats, loadings: Floats, fitted: float) -> None:
-        """Expand the likelihood around the present fit, which has used up `fitted` degrees of freedom."""
+    def update(self, tastes: Floats, loadings: Floats, degrees_of_freedom: float) -> None:
+        """Expand the likelihood around the present fit, which has used up that many degrees of freedom."""
         appeals = self._appeals(tastes, loadings)
         if self._rated:
             misses = (
@@ -48,7 +55,7 @@ class Judged:
                 for one, appeal in zip(self._blocks, appeals, strict=True)
             )
             squares = sum(np.sum(miss**2, dtype=np.float64) for miss in misses)
-            noise = np.sqrt(squares / self._rated / max(1 - fitted / self._rows, 0.1))
+            noise = np.sqrt(squares / self._rated / max(1 - degrees_of_freedom / self._rows, 0.1))
             self._scale *= float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
         self._expand(appeals)
 
@@ -67,7 +74,7 @@ class Judged:
         return [block.products(by_person, by_column) for block in self._blocks]
 
     def _expand(self, appeals: list[Singles]) -> None:
-        self.pull, self.information = self._matrices(
+        self.gradient, self.information = self._matrices(
             block.expansion(appeal, self._scale) for block, appeal in zip(self._blocks, appeals, strict=True)
         )
 
@@ -90,18 +97,18 @@ class _Judgments(Block):
         self._answer = np.cumsum(np.diff(picks.question, prepend=picks.question[:1]) != 0, dtype=np.int32)
 
     def expansion(self, appeal: Singles, scale: float) -> tuple[Singles, Singles]:
-        """Each row's pull and information at that appeal."""
+        """Each row's gradient and information at that appeal."""
         _, liking, picking = np.split(appeal, np.cumsum([len(self.ratings), len(self._liked)]))
         liked, odds = expit(liking), np.exp(np.clip(picking, -30, 30))
         picked = odds / np.bincount(self._answer, odds)[self._answer]
         # For a pick, the chance itself bounds the curvature from above, so a step on one option is always safe.
         information = [np.full(len(self.ratings), LOGISTIC_SD**-2), liked * (1 - liked), picked]
-        pull = [
+        gradient = [
             self.ratings * (scale * LOGISTIC_SD**-2),
             self._liked - liked + information[1] * liking,
             self._picked - picked + picked * picking,
         ]
-        return np.concatenate(pull, dtype=np.float32), np.concatenate(information, dtype=np.float32)
+        return np.concatenate(gradient, dtype=np.float32), np.concatenate(information, dtype=np.float32)
 
     def like_misfit(self, appeal: Singles) -> tuple[Singles, Singles]:
         """For each rating: whether it is a like, less the chance of that; and its variance. 0 for the other rows."""
@@ -127,10 +134,10 @@ class Favored:
         self.information = self.shares * np.maximum(1 - expected / max(np.count_nonzero(self.counts), 1), 0.05)
         self.offsets = np.log(self.shares * n_pictures)
 
-    def pull_on_people(self, loadings: Floats) -> Floats:
+    def gradient_for_people(self, loadings: Floats) -> Floats:
         return np.asarray(self.marks @ loadings - np.outer(self.counts, self.shares @ loadings))
 
-    def pull_on_pictures(self, tastes: Floats) -> Floats:
-        pull: Floats = self.marks.T @ tastes
-        pull -= np.outer(self.shares, self.counts @ tastes)
-        return pull
+    def gradient_for_pictures(self, tastes: Floats) -> Floats:
+        gradient: Floats = self.marks.T @ tastes
+        gradient -= np.outer(self.shares, self.counts @ tastes)
+        return gradient
