@@ -25,7 +25,7 @@ def predict(features, traits, picks):
 
 
 @pytest.mark.parametrize("pictures", [15, 400])
-def test_svr_lasso_and_cart_agree_with_scikit_learn(pictures):
+def test_svr_lasso_and_cart_agree_with_a_plain_loop_over_concepts_and_traits(pictures):
     features, traits, picks = made_up(pictures)
     ours, theirs = predict(features, traits, picks), plain_single_concepts(features, traits, picks, TRAINING)
     assert (theirs.std(axis=(1, 2, 3)) > 1).all()

@@ -10,10 +10,9 @@ from pictrait.runtime.progress import Progress, no_progress
 from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.paper.accuracy import fold_sums, from_training_mean
 from pictrait.trainer.experiments.paper.grid_lasso import grid_lasso
-from pictrait.trainer.experiments.paper.lasso import lasso_scores
+from pictrait.trainer.experiments.paper.regressions import lasso_scores, svr_scores
 from pictrait.trainer.experiments.paper.sample import LEAVES, TREES, Sample, co_favored
 from pictrait.trainer.experiments.paper.scaling import standardized, trait_groups
-from pictrait.trainer.experiments.paper.svr import svr_scores
 from pictrait.trainer.experiments.paper.trees import FoldTrees
 
 SINGLE_METHODS = ("SVR", "LASSO", "CART")

@@ -7,7 +7,7 @@ from scipy.special import expit
 
 from pictrait.scoring.items import Floats
 from pictrait.trainer.experiments.paper.counting_grid import CountingGrid
-from pictrait.trainer.experiments.paper.lasso import lasso_scores
+from pictrait.trainer.experiments.paper.regressions import lasso_scores
 from pictrait.trainer.experiments.paper.scaling import moments, standardized, trait_groups
 
 SIDE, WINDOW, STEPS = 20, 5, 30
