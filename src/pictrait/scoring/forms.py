@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pictrait.runtime.errors import InvalidInputError, NotFoundError, PreconditionError
 from pictrait.scoring.formats import format_named
 
-PICK_ONE, LIKE_ANY, TEXT = FORMATS = ("pick-one", "like-any", "text")
+LIKE_ANY = "like-any"
 
 Answer = tuple[int, tuple[int, ...]]
 """The position of a question in its form, and the positions in that question of the chosen options."""

@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import connected_components
 
 from pictrait.runtime.errors import TooLargeError
 from pictrait.trainer.collecting.algorithms.coverage import cover
-from pictrait.trainer.collecting.algorithms.sizing import answered_share, people_to_validate
+from pictrait.trainer.collecting.algorithms.sizing import people_to_validate
 from pictrait.trainer.methods.preparation.concepts import Concept
 from pictrait.trainer.study import Pool
 from pictrait.trainer.validation.algorithms.statistics import measure_validity
@@ -60,4 +60,3 @@ def test_the_people_needed_validate_a_quiz_of_that_strength_four_times_in_five()
 def test_more_people_are_needed_when_each_sees_little_of_the_pool():
     # A tenth of a quiz of reliability 0.85 has 0.085 / 0.235 = 0.362, so r² falls from 0.09 to 0.0383.
     assert people_to_validate(5, answered=0.1) / people_to_validate(5) == pytest.approx(2.41, abs=0.02)
-    assert answered_share(0.5, "pick-one", 2) == 0.25 < answered_share(0.5, "like-any", 2)

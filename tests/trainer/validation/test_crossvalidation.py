@@ -44,8 +44,8 @@ def test_the_traits_of_a_fold_reach_only_the_designs_that_train_on_it(by_taste):
         assert np.array_equal(before[left_out], after[left_out]) == (2 in left_out)
 
 
-def test_the_calibration_under_test_is_learned_without_the_people_who_test_it():
-    # Each design knows everyone but those whom a calibration inside the fold would be learned from.
+def test_the_line_under_test_is_learned_without_the_people_who_test_it():
+    # Each design knows everyone but those whom a line inside the fold would be learned from.
     truth = np.random.default_rng(0).normal(size=(150, 1))
     scores = {
         out: FoldResult(Measured.complete(truth if len(out) == 1 else -truth), [], None, None, None) for out in NESTED

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.quiz.quizzes.served import ServedVersion
-from pictrait.scoring.forms import LIKE_ANY, TEXT
+from pictrait.scoring.formats import TEXT, format_named
 
 Numbers = NDArray[np.int64]
 
@@ -27,8 +27,9 @@ class Questions:
         self.first_question = starts_of(np.array([len(form.questions) for form in self.forms]))
         self.first_option = starts_of(self.size)
         self.option_start = np.concatenate([form.rules.option_starts[:-1] for form in self.forms])
-        self.is_text = np.array([question.format == TEXT for question in self.stored])
-        self.is_like_any = np.array([question.format == LIKE_ANY for question in self.stored])
+        formats = [format_named(question.format) for question in self.stored]
+        self.is_text = np.array([one == TEXT for one in formats])
+        self.is_like_any = np.array([one.has_taps for one in formats])
         self.is_covariate = np.array([bool(question.covariate) for question in self.stored])
         places = [(form, position) for form in self.forms for position in range(len(form.questions))]
         self.is_follow_up = np.array([position in form.rules.follow_up for form, position in places])

@@ -8,7 +8,7 @@ from pictrait.api.quiz.v1.content_pb2 import Questionnaire
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.questions import Numbers
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
-from pictrait.scoring.forms import TEXT
+from pictrait.scoring.formats import TEXT
 from pictrait.scoring.items import Floats
 from pictrait.scoring.scales import ScaleKey
 
@@ -51,7 +51,7 @@ class ScaleColumns:
     ) -> tuple[str, list[int]] | None:
         """Its column and its items' positions. None if the form lacks one of them."""
         items = [item for item in questionnaire.items if item.scale == name]
-        places = {each.id: position for position, each in enumerate(form.questions) if each.format == TEXT}
+        places = {each.id: position for position, each in enumerate(form.questions) if each.format == TEXT.name}
         if any(item.question_id not in places for item in items):
             return None
         positions, lowest = [places[item.question_id] for item in items], questionnaire.lowest

@@ -7,7 +7,7 @@ from pictrait.api.quiz.v1 import content_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.names import checked_name
-from pictrait.scoring.forms import FORMATS, TEXT
+from pictrait.scoring.formats import TEXT, format_named
 from pictrait.scoring.stored import scorer_of
 
 EVIDENCE = ("observed", "replayed", "inferred", "simulated")
@@ -26,7 +26,7 @@ def check_content(content: pb.QuizContent) -> None:
         _check_form(form)
         if form.HasField("scorer"):
             _check_scorer(form, content)
-    text_items = {each.id for form in content.forms for each in questions_of(form) if each.format == TEXT}
+    text_items = {each.id for form in content.forms for each in questions_of(form) if each.format == TEXT.name}
     for questionnaire in content.questionnaires:
         for missing in {item.question_id for item in questionnaire.items} - text_items:
             raise InvalidInputError(f'Questionnaire "{questionnaire.name}": no form has a text item "{missing[:80]}".')
@@ -78,12 +78,14 @@ def _check_distinct(kind: str, names: Iterable[str]) -> None:
 
 def _check_question(question: pb.FormQuestion) -> None:
     place = f'Question "{question.id}"'
-    if question.format not in FORMATS:
-        raise InvalidInputError(f'{place}: "{question.format}" is not a format. Choose from: {", ".join(FORMATS)}.')
+    try:
+        question_format = format_named(question.format)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{place}: {error}") from None
     if not 2 <= len(question.options) <= MAX_OPTIONS:
         raise InvalidInputError(f"{place} has {len(question.options)} options; give 2 to {MAX_OPTIONS}.")
     _check_ids("option", (option.id for option in question.options))
-    if question.format == TEXT:
+    if question_format == TEXT:
         if not (question.text and all(option.text for option in question.options)):
             raise InvalidInputError(f"{place} is a text item, so it and each of its options need a text.")
     elif not all(option.renditions for option in question.options):

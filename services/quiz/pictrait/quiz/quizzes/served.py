@@ -12,7 +12,8 @@ from pictrait.api.quiz.v1 import attempts_pb2, content_pb2
 from pictrait.quiz.quizzes.content import picture_hashes, questions_of
 from pictrait.quiz.quizzes.course import Course
 from pictrait.runtime.errors import InvalidInputError
-from pictrait.scoring.forms import TEXT, Question
+from pictrait.scoring.formats import format_named
+from pictrait.scoring.forms import Question
 from pictrait.scoring.stored import rules_of, scorer_of
 
 
@@ -43,7 +44,7 @@ class ServedForm:
         order = bytearray()
         for question in self.rules.questions:
             positions = list(range(len(question.options)))
-            if question.format != TEXT:
+            if not format_named(question.format).has_ordered_options:
                 random.shuffle(positions)
             order.extend(positions)
         return bytes(order)

@@ -6,7 +6,7 @@ from pictrait.api.quiz.v1.content_pb2 import FormQuestion
 from pictrait.api.trainer.v1.calibration_pb2 import CovariateQuestion
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name
-from pictrait.scoring.forms import TEXT
+from pictrait.scoring.formats import TEXT
 
 _DECLINED = "Prefer not to say"
 _MAX_ANSWERS, _MAX_TEXT = 23, 300
@@ -32,7 +32,7 @@ def covariate_questions(wanted: Sequence[CovariateQuestion], imported: Collectio
                 f'The covariate "{name}" needs a question and 2 to {_MAX_ANSWERS} different answers, each of at most '
                 f"{_MAX_TEXT} characters. Only {' and '.join(_BUILT_IN)} are built in."
             )
-        question = questions[name] = FormQuestion(id=f"about.{len(questions) + 1}", format=TEXT, text=text)
+        question = questions[name] = FormQuestion(id=f"about.{len(questions) + 1}", format=TEXT.name, text=text)
         question.covariate = name
         for number, answer in enumerate([*answers, _DECLINED], 1):
             question.options.add(id=f"{question.id}-{number}", text=answer)

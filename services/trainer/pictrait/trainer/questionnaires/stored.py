@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from pictrait.api.quiz.v1 import content_pb2 as pb
-from pictrait.scoring.forms import TEXT
+from pictrait.scoring.formats import TEXT
 from pictrait.trainer.questionnaires.instrument import LOWEST, Instrument, Item
 
 
@@ -12,7 +12,7 @@ def to_messages(instrument: Instrument) -> tuple[pb.Questionnaire, list[pb.FormQ
     key, questions = pb.Questionnaire(name=instrument.name, lowest=LOWEST), []
     for number, item in enumerate(instrument.items, 1):
         question = pb.FormQuestion(
-            id=f"{instrument.name}.{number}", format=TEXT, text=item.text, prompt=instrument.instruction
+            id=f"{instrument.name}.{number}", format=TEXT.name, text=item.text, prompt=instrument.instruction
         )
         for value, label in enumerate(instrument.answers, LOWEST):
             question.options.add(id=f"{question.id}-{value}", text=label)

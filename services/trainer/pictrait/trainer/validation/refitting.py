@@ -1,4 +1,4 @@
-"""A stored scorer, calibrated again on people who really took its form."""
+"""A stored scorer whose score lines are fitted again, to people who really took its form."""
 
 from dataclasses import replace
 

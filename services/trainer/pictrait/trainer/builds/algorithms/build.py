@@ -22,7 +22,7 @@ FORM_IDS = "AB"
 
 
 def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_progress) -> BuiltQuiz:
-    """Design a quiz on all of a study's people, then validate and calibrate it by designing it again without some."""
+    """Design a quiz on all of a study's people, then validate it by designing it again without some of them."""
     # The folds are the parallel work; one thread inside each also keeps every sum in one order.
     with threadpool_limits(1):
         draft = draft_quiz(study, settings, part_of(progress, 0, 0.2))

@@ -28,7 +28,7 @@ def build_notes(study: Study, settings: BuildSettings, forms: list[BuiltForm], e
     if answered < WELL_ANSWERED:
         notes.append(
             f"People's preferences could answer {answered:.0%} of the quiz. Validation counted the rest as skipped, "
-            "so it may understate how well complete answers do. Scores are calibrated for complete answers."
+            "so it may understate how well complete answers do. Scores are scaled for complete answers."
         )
     if settings.learned_pins:
         notes.append(

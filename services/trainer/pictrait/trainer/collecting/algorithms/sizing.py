@@ -4,7 +4,7 @@ import math
 from statistics import NormalDist
 
 from pictrait.runtime.limits import MAX_QUESTIONS
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats.base import PictureFormat
 
 ASSUMED_R, POWER = 0.3, 0.8
 WANTED_VIEWS = 30
@@ -14,30 +14,24 @@ _LEVEL = 0.05
 _RELIABILITY = 0.85
 # Assumed, not measured. A quiz's statistics show what its respondents really take.
 _CONSENT_SECONDS, _ITEM_SECONDS, _QUESTION_SECONDS = 30, 5, 2
-_PICTURE_SECONDS = {True: 1.2, False: 0.8}
 
 
-def question_seconds(question_format: str, options: int) -> float:
-    return _QUESTION_SECONDS + options * _PICTURE_SECONDS[question_format == LIKE_ANY]
+def question_seconds(question_format: PictureFormat, options: int) -> float:
+    return _QUESTION_SECONDS + options * question_format.seconds_per_picture
 
 
 def other_seconds(text_items: int) -> float:
     return _CONSENT_SECONDS + _ITEM_SECONDS * text_items
 
 
-def picture_questions(minutes: float, text_items: int, question_format: str, options: int) -> int:
+def picture_questions(minutes: float, text_items: int, question_format: PictureFormat, options: int) -> int:
     """How many there is time for, beside the one that is repeated."""
     seconds = 60 * minutes - other_seconds(text_items)
     return min(int(seconds / question_seconds(question_format, options)), MAX_QUESTIONS - text_items) - 1
 
 
-def answered_share(seen: float, question_format: str, options: int) -> float:
-    """Of the final quiz, for someone who saw that share of the pool. A pick needs a second picture that they saw."""
-    return seen if question_format == LIKE_ANY else seen * (1 - (1 - seen) ** (options - 1))
-
-
 def people_to_validate(traits: int, answered: float = 1.0) -> int:
-    """For a calibrated score that correlates ASSUMED_R with one of the traits to pass validation with POWER.
+    """For a score that correlates ASSUMED_R with one of the traits to pass validation with POWER.
 
     In units of the trait's variance, a person's gain in squared error over guessing the mean has the mean r² and the
     variance 4r² - 2r⁴. Holm's correction tests the best trait at 5% over the number of traits.

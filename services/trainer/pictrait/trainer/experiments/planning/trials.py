@@ -27,9 +27,7 @@ FORMAT_OF = {FAVORITES: PICK_ONE, LIKE_ANY.name: LIKE_ANY}
 TRAITS = len(TRAIT_NAMES)
 OPTIONS = BuildSettings().options
 # Those of a calibration with the default settings. A pool of few pictures gives fewer.
-CALIBRATION_QUESTIONS = picture_questions(
-    DEFAULT_MINUTES, len(BUILT_IN[DEFAULT].instrument.items), LIKE_ANY.name, OPTIONS
-)
+CALIBRATION_QUESTIONS = picture_questions(DEFAULT_MINUTES, len(BUILT_IN[DEFAULT].instrument.items), LIKE_ANY, OPTIONS)
 _LEAST_LIKED_RATING = 5
 _RESPONDENTS = 2000
 

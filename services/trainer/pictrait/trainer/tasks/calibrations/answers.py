@@ -11,7 +11,7 @@ from pictrait.api.quiz.v1.content_pb2 import QuizContent
 from pictrait.api.trainer.v1.trainer_pb2 import Study
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.progress import Progress
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import format_named
 from pictrait.trainer.questionnaires.covariates import covariate_values
 from pictrait.trainer.questionnaires.instrument import Instrument
 from pictrait.trainer.questionnaires.stored import AskedQuestionnaire
@@ -161,7 +161,7 @@ def _layout(content: QuizContent, pictures: Mapping[str, int]) -> tuple[list[Ask
         first, bits = len(asked), {}
         for question in form.questions:
             options = [option for option in question.options if option.image in pictures]
-            if len(options) == len(question.options) or (options and question.format == LIKE_ANY):
+            if len(options) == len(question.options) or (options and format_named(question.format).has_taps):
                 bits[question.id] = dict.fromkeys((option.id for option in question.options), 0)
                 bits[question.id] |= {option.id: 1 << bit for bit, option in enumerate(options)}
                 asked.append((question.format, tuple(pictures[option.image] for option in options)))

@@ -100,7 +100,7 @@ def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuesti
         one = planned[place]
         return FormQuestion(
             id=question_id,
-            format=blueprint.format,
+            format=blueprint.format.name,
             concept_id=one.concept,
             concept=blueprint.analyzed.concept_names.get(one.concept, one.concept),
             prompt=one.prompt,

@@ -9,7 +9,8 @@ import numpy as np
 from pictrait.api.quiz.v1.content_pb2 import FormQuestion
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError, PreconditionError
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import LIKE_ANY, picture_format_named
+from pictrait.scoring.formats.base import PictureFormat
 from pictrait.trainer.collecting.algorithms import sizing
 from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion, cover
 from pictrait.trainer.methods.preparation.concepts import find_concepts
@@ -36,7 +37,7 @@ class Blueprint:
     stored: StoredStudy
     analyzed: AnalyzedPool
     instrument: Instrument
-    format: str
+    format: PictureFormat
     options: int
     forms: list[list[PlannedQuestion]]
     covariates: list[FormQuestion]
@@ -44,9 +45,9 @@ class Blueprint:
 
 def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign) -> Blueprint:
     options = design.options if design.HasField("options") else BuildSettings().options
-    question_format = design.format or LIKE_ANY
+    question_format = picture_format_named(design.format) if design.format else LIKE_ANY
     # A calibration's questions obey the same limits as those that are built from it.
-    BuildSettings(options=options, format=question_format)
+    BuildSettings(options=options)
     minutes = design.minutes if design.HasField("minutes") else sizing.DEFAULT_MINUTES
     if not 1 <= minutes <= _MAX_MINUTES:
         raise InvalidInputError(f"A calibration cannot take {minutes:g} minutes. Ask for 1 to {_MAX_MINUTES}.")
@@ -85,7 +86,7 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
     questions = [question for form in forms for question in form]
     counts = Counter(picture for question in questions for picture in question.pictures)
     shares = np.array(list(counts.values())) / len(forms)
-    answered = sizing.answered_share(float(shares.mean()), blueprint.format, blueprint.options)
+    answered = blueprint.format.replayable_share(float(shares.mean()), blueprint.options)
     needed = max(
         sizing.people_to_validate(len(instrument.scales), answered), math.ceil(sizing.WANTED_VIEWS / shares.min())
     )

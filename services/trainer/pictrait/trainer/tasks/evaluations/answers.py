@@ -11,7 +11,7 @@ from pictrait.api.quiz.v1.quizzes_pb2 import Version
 from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.jobs.running import RunningJob
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import format_named
 from pictrait.scoring.items import Floats
 from pictrait.scoring.stored import rules_of, scorer_of
 from pictrait.trainer.questionnaires.instrument import LOWEST, Instrument
@@ -53,7 +53,7 @@ def read_answers(
     forms = [(rules_of(form).questions, scorer) for form in content.forms if (scorer := scorer_of(form))]
     raw, scores = ([np.empty((0, len(forms), len(content.traits)))] for _ in range(2))
     responses, marks = [bytearray() for _ in questionnaires], []
-    tapped = {one.id: len(one.options) for one in content.forms[0].questions if one.format == LIKE_ANY}
+    tapped = {one.id: len(one.options) for one in content.forms[0].questions if format_named(one.format).has_taps}
     taps: list[float] = []
     attempts = finished_attempts(quiz_service, version)
     while batch := list(islice(attempts, _BATCH)):

@@ -1,4 +1,4 @@
-"""Nested cross-validation by person of the whole design: concepts, models, options, scoring and calibration."""
+"""Nested cross-validation by person of the whole design: concepts, models, options, scoring and score lines."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +21,7 @@ from pictrait.trainer.validation.algorithms.statistics import holm_corrected
 FOLDS = 5
 LeftOut = frozenset[int]
 OUTER = [frozenset({fold}) for fold in range(FOLDS)]
-# A design without folds i and j calibrates both the design without i and the one without j.
+# A design without folds i and j gives the score line for both the design without i and the one without j.
 NESTED = OUTER + [frozenset(pair) for pair in combinations(range(FOLDS), 2)]
 
 

@@ -1,4 +1,4 @@
-"""Learning a trait's line from the scores of held-out people."""
+"""Learning a trait's score line from the scores of held-out people."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
