@@ -53,7 +53,16 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
     for (const later of questions.slice(position + 1, position + 1 + PRELOADED_QUESTIONS)) {
       formatOf(later).preload?.(later, stage);
     }
-    if (!screen.inert) update();
+    // On each image, since Firefox passes no event through a disabled button.
+    for (const image of stage.querySelectorAll("img")) {
+      image.addEventListener("load", updateIfShowing);
+      image.addEventListener("error", updateIfShowing);
+    }
+    updateIfShowing();
+  }
+
+  function updateIfShowing() {
+    if (screen.isConnected && !screen.inert) update();
   }
 
   /** Returns whether the key was the quiz's. */
@@ -86,8 +95,5 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
       creditsButton(view, format.pictures(question)),
       h("span.keys", {}, t("Keys: 1 to {n}, arrows, Enter, Backspace", { n: Math.min(buttons.length, 9) })),
       view.answersButton()));
-  const onPicture = () => screen.isConnected && !screen.inert && update();
-  stage.addEventListener("load", onPicture, true);
-  stage.addEventListener("error", onPicture, true);
   return Object.assign(screen, { questionId: question.id, update, layOut, onKey });
 }
