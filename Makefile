@@ -36,7 +36,7 @@ test-infra: $(INSTALLED)
 test-install: $(INSTALLED)
 	.venv/bin/pytest tests/install
 
-# Checks that are too slow for every change. They need Firefox.
+# Checks that are too slow for every change. They need firefox-esr, and geckodriver from conda-forge.
 check-slow: $(INSTALLED)
 	.venv/bin/pytest tests/slow
 
