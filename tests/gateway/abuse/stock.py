@@ -56,7 +56,7 @@ def _build_quiz(stock, admin):
     for study in ("study", "spare"):
         _result(admin, _post(admin, f"studies/{study}:import", images=stock.images, **stock.tables))
     stock.pictures = [each["id"] for each in admin.get("/v1/studies/study/pictures").json()["pictures"]]
-    stock.spare_question = _post(admin, "studies/spare/questions", pictures=stock.pictures[2:4])
+    stock.spare_question = _post(admin, "studies/study/questions", pictures=stock.pictures[2:4])
     _result(admin, _post(admin, "studies/study:buildQuiz", quiz="built", questions=2, options=3))
     _post(admin, "quizzes/built:publish", listed=True)
     traits = admin.get("/v1/quizzes/built/versions/1").json()["content"]["traits"]

@@ -56,7 +56,7 @@ def valid_fields(stock):
         "GetThumbnail": picture,
         "ListQuestions": {"study": "study"},
         "ComposeQuestion": {"study": "spare", "pictures": stock.pictures[:2], "prompt": "Which is more like you?"},
-        "DeleteQuestion": {"study": "spare", "question": stock.spare_question["id"]},
+        "DeleteQuestion": {"study": "study", "question": stock.spare_question["id"]},
         "BuildQuiz": {"study": "study", "quiz": "rebuilt", "questions": 2, "options": 3},
         "SimulateStudy": {"images": stock.images, "people": 30, "signal": 0.5},
         "RestyleImages": {"images": stock.images[:1], "styles": 2},
