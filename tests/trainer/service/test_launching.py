@@ -95,3 +95,20 @@ def test_an_evaluation_is_published_refuses_another_consent_and_goes_with_its_qu
     evaluate(http, "judged", consent="New words")
     assert start(http, name).is_success
     assert http.get(f"/quizzes/{name}").json()["consent"] == "New words"
+
+
+def test_deleting_a_quiz_closes_the_link_of_its_evaluation(http, server):
+    publish_sample(server.connect("quiz"), "dropped")
+    name = evaluate(http, "dropped")["result"]["quiz"]
+    assert start(http, name).is_success
+    http.delete("/quizzes/dropped").raise_for_status()
+    assert not start(http, name).is_success
+    publish_sample(server.connect("quiz"), "dropped")
+    assert http.get("/quizzes/dropped/evaluations").json()["evaluations"] == []
+
+
+def test_a_simulated_id_that_would_not_be_stored_cannot_pass_for_a_real_person(http, study):
+    body = {"consent": True, "participant_id": "Simulated-1"}
+    for simulated in (False, True):
+        quiz = calibrate(http, study, simulated=simulated)["result"]["quiz"]
+        assert http.post(f"/quizzes/{quiz}/attempts", json=body).is_success == simulated

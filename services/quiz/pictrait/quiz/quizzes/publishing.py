@@ -58,6 +58,10 @@ class Publisher:
     def delete(self, quiz: str, force: bool) -> None:
         pictures = set().union(*(version.pictures for version in self._versions.of_quiz(quiz)))
         self._quizzes.withdraw(quiz, force)
+        # Its evaluations can no longer be analyzed, so they take nobody else's time.
+        for version in self._versions.live():
+            if version.content.evaluated_quiz == quiz:
+                self._quizzes.make_live(version.quiz, None)
         self._attempts.erase_all(quiz)
         self._quizzes.delete(quiz)
         unused = pictures - self._versions.pictures_in_use()

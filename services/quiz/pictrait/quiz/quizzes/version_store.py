@@ -81,6 +81,13 @@ class VersionStore:
         content.consent = in_force.consent
         return content
 
+    def live(self) -> list[ServedVersion]:
+        """The live version of every published quiz."""
+        is_live = sa.and_(quizzes.c.name == versions.c.quiz, quizzes.c.live_version == versions.c.number)
+        with self._database.reading() as connection:
+            ids = connection.scalars(sa.select(versions.c.id).join(quizzes, is_live)).all()
+        return [self.by_id(version_id) for version_id in ids]
+
     def pictures_in_use(self) -> set[str]:
         with self._database.reading() as connection:
             return set(connection.scalars(sa.select(pictures.c.sha256)))

@@ -1,6 +1,6 @@
 // The frame around a quiz's pages, each of which is about one version.
 import { ApiError, get } from "../kit/api.js";
-import { h } from "../kit/dom.js";
+import { fill, h } from "../kit/dom.js";
 import { choice } from "../kit/forms.js";
 import { go, path, quizPlace, studyPlace, tabs, titleBar } from "../kit/places.js";
 import { stateBadge } from "./state.js";
@@ -18,8 +18,11 @@ export default async function quizPage(name, wanted) {
   const current = wanted ?? (applies.report ? "report" : "results");
   if (!pages.includes(current)) throw new ApiError(404, "This version has no such page.");
   const numbers = quiz.versions.map(({ number }) => [number, `Version ${number}`]).reverse();
+  // The study may have been deleted or be another lab's, and a quiz's pages do not need the trainer.
+  const study = h("span", report?.study);
+  if (report?.study) get(path`studies/${report.study}`).then(() => fill(study, h("a", { href: studyPlace(report.study) }, report.study)), () => {});
   return h("div.stack",
-    titleBar(["Quiz", report?.study && [" from ", h("a", { href: studyPlace(report.study) }, report.study)]], name,
+    titleBar(["Quiz", report?.study && [" from ", study]], name,
       h("span.quiz-state", stateBadge(quiz)),
       numbers.length > 1 && choice("Showing", { value: version.number, onchange: ({ target }) => go(quizPlace(name, current, target.value)) }, numbers)),
     tabs("pages", "Quiz", pages.map((page) => ({ href: quizPlace(name, page, asked && version.number), title: PAGES[page], isCurrent: page === current }))),

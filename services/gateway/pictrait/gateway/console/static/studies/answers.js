@@ -15,7 +15,7 @@ export default async function answersStep(study) {
   const { quiz, calibration } = links.find((link) => link.quiz.name === wanted) ?? links[0] ?? {};
   return [
     links.length > 1 && linkChoice(study, links, quiz),
-    quiz && [linkCard(quiz, calibration), totalsCard(quiz.name, calibration.version)],
+    quiz && [linkCard(quiz, calibration), totalsCard(quiz.name)],
     quiz && card("Ready for a build", live(5, () => get(path`studies/${study.name}/progress`), progressView)),
     study.people > 0 && importedCard(study),
     h("div.between",
