@@ -93,3 +93,8 @@ def test_a_table_of_people_leaves_the_disk_when_it_is_replaced_or_deleted_though
     assert not http.get(f"/jobs/{job['id']}").json()["done"]
     http.post(f"/jobs/{job['id']}:cancel")
     assert (is_stored(http, second), is_stored(http, photos[0])) == (False, True)
+
+
+def test_a_caption_may_name_either_of_two_identical_files(http):
+    imported(http, "copied", {**PHOTOS, "copy.png": CAT}, captions="image,credit\ncopy,Ada\n")
+    assert curation(http, "copied")["a.png"] == (False, "", "Ada")

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -71,8 +72,12 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     images: dict[str, StudyImage] = {}
     for index, photo in enumerate(photos):
         if photo.sha256 not in unreadable:
-            caption = vars(captions[index]) if index in captions else {}
-            images.setdefault(photo.sha256, StudyImage(photo.name, photo.sha256, **caption))
+            image = images.setdefault(photo.sha256, StudyImage(photo.name, photo.sha256))
+            # Identical files are one picture, whichever of them the caption names.
+            if caption := captions.get(index):
+                images[photo.sha256] = replace(
+                    image, credit=image.credit or caption.credit, alt=image.alt or caption.alt
+                )
     position_of = {sha256: position for position, sha256 in enumerate(images)}
     preferences = _merged(preferences, np.array([position_of.get(photo.sha256, -1) for photo in photos]))
     summary = pb.Study(
