@@ -1,5 +1,7 @@
 """All that a respondent is sent. It holds no weight, no concept and no score that has not been validated."""
 
+from functools import lru_cache
+
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
@@ -100,15 +102,22 @@ def attempt_copy(attempt: StoredAttempt, version: ServedVersion, agreed_to: Word
 
 def _show(message: pb.Question, position: int, attempt: StoredAttempt, form: ServedForm) -> None:
     """Fill `message` with the form's question at `position`, with its options in this attempt's order."""
-    if attempt.is_preview:
-        question = public_question(form.questions[position], preview_id=attempt.id)
-    else:
-        question = form.public_questions[position]
+    starts = form.rules.option_starts
+    order = attempt.option_order[starts[position] : starts[position + 1]]
+    preview_id = attempt.id if attempt.is_preview else ""
+    message.MergeFromString(_ordered_question(form, position, order, preview_id))
+
+
+# Every answer repeats the attempt's questions. They are kept serialized, which takes less memory than a message.
+@lru_cache(8192)
+def _ordered_question(form: ServedForm, position: int, order: bytes, preview_id: str) -> bytes:
+    question = public_question(form.questions[position], preview_id) if preview_id else form.public_questions[position]
+    message = pb.Question()
     message.CopyFrom(question.wording)
     message.adaptive = form.rules.is_adaptive and position not in form.rules.follow_up
-    starts = form.rules.option_starts
-    for option in attempt.option_order[starts[position] : starts[position + 1]]:
+    for option in order:
         message.options.add().CopyFrom(question.options[option])
+    return message.SerializeToString()
 
 
 def _has_unusual_tap_rate(attempt: StoredAttempt, version: ServedVersion, form: ServedForm) -> bool:
