@@ -2,7 +2,7 @@
 
 from pictrait.api.concepts.v1 import concepts_pb2
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import HOUR, MINUTES, api_of
+from pictrait.gateway.api.routes.rpcs import HOUR, MINUTES, api_of
 from pictrait.gateway.api.uploads import Photo, Photos
 
 concepts = api_of("concepts", concepts_pb2.DESCRIPTOR)

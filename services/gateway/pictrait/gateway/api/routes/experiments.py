@@ -2,7 +2,7 @@
 
 from pictrait.api.trainer.v1 import experiments_pb2
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import api_of
+from pictrait.gateway.api.routes.rpcs import api_of
 
 experiments = api_of("trainer", experiments_pb2.DESCRIPTOR)
 

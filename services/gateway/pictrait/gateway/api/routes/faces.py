@@ -2,7 +2,7 @@
 
 from pictrait.api.faces.v1 import faces_pb2, models_pb2
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import HOUR, MINUTES, api_of, file_routes
+from pictrait.gateway.api.routes.rpcs import HOUR, MINUTES, api_of, file_routes
 from pictrait.gateway.api.uploads import Photo, Photos
 
 faces = api_of("faces", faces_pb2.DESCRIPTOR)

@@ -3,7 +3,7 @@
 from pictrait.api.jobs.v1 import jobs_pb2
 from pictrait.gateway.api.jobs import OnJob, Wait, Watch
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import HOUR, MINUTES, api_of
+from pictrait.gateway.api.routes.rpcs import HOUR, MINUTES, api_of
 from pictrait.runtime.services import JOB_HELPERS
 
 jobs = api_of("trainer", jobs_pb2.DESCRIPTOR)

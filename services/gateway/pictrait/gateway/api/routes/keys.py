@@ -3,7 +3,7 @@
 from pictrait.api.keys.v1 import keys_pb2
 from pictrait.gateway.api.directory import Directory
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import api_of
+from pictrait.gateway.api.routes.rpcs import api_of
 
 keys = api_of("quiz", keys_pb2.DESCRIPTOR)
 

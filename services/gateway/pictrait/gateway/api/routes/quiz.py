@@ -4,7 +4,7 @@ from pictrait.api.quiz.v1 import attempts_pb2, fieldwork_pb2, quizzes_pb2
 from pictrait.gateway.api.attempts import Answer, AttemptCopy, OriginCheck, PreviewPicture, Start
 from pictrait.gateway.api.downloads import AttemptStream, Export, VersionFile
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import HOUR, MINUTES, api_of, file_routes
+from pictrait.gateway.api.routes.rpcs import HOUR, MINUTES, api_of, file_routes
 
 attempts = api_of("quiz", attempts_pb2.DESCRIPTOR)
 quizzes = api_of("quiz", quizzes_pb2.DESCRIPTOR)

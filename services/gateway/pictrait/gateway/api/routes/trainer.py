@@ -3,7 +3,7 @@
 from pictrait.api.trainer.v1 import calibration_pb2, evaluation_pb2, pictures_pb2, reports_pb2, trainer_pb2
 from pictrait.gateway.api.downloads import ReportData, ReportPage, Thumbnail
 from pictrait.gateway.api.route import Route
-from pictrait.gateway.api.routes.naming import MINUTES, api_of, file_routes
+from pictrait.gateway.api.routes.rpcs import MINUTES, api_of, file_routes
 
 trainer = api_of("trainer", trainer_pb2.DESCRIPTOR)
 pictures = api_of("trainer", pictures_pb2.DESCRIPTOR)
