@@ -17,7 +17,7 @@ from pictrait.runtime.request_budget import RequestBudget
 from pictrait.runtime.statuses import status_of
 from pictrait.runtime.telemetry.metrics import GRPC_CALLS
 from pictrait.runtime.telemetry.traces import serving
-from pictrait.runtime.threads import Threads
+from pictrait.runtime.thread_pool import Threads
 
 Context = grpc.aio.ServicerContext[Any, Any]
 

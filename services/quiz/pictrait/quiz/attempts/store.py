@@ -22,7 +22,7 @@ from pictrait.quiz.schema import attempts, quizzes
 from pictrait.runtime.batching import Batcher
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import NotFoundError, PictraitError
-from pictrait.runtime.threads import Threads
+from pictrait.runtime.thread_pool import Threads
 
 _MAX_BATCH = 256
 # Answers wait while a deletion holds SQLite's lock.

@@ -22,7 +22,7 @@ from pictrait.quiz.quizzes.version_store import VersionStore
 from pictrait.runtime.clock import timestamp
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
-from pictrait.runtime.threads import Threads
+from pictrait.runtime.thread_pool import Threads
 
 Item = TypeVar("Item")
 

@@ -11,7 +11,7 @@ from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceServicer
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
-from pictrait.runtime.threads import Threads
+from pictrait.runtime.thread_pool import Threads
 from pictrait.trainer.tasks.adding import add_photos, check_addition
 from pictrait.trainer.tasks.composing import compose_question
 from pictrait.trainer.tasks.thumbnails import thumbnail

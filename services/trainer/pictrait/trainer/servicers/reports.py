@@ -9,7 +9,7 @@ from pictrait.api.trainer.v1 import reports_pb2 as pb
 from pictrait.api.trainer.v1.reports_pb2_grpc import ReportsServiceServicer
 from pictrait.runtime.files.transfer import CHUNK_BYTES
 from pictrait.runtime.hosting import Context
-from pictrait.runtime.threads import Threads
+from pictrait.runtime.thread_pool import Threads
 from pictrait.trainer.tasks.workbench import Workbench
 
 Chunks = AsyncIterator[pb.GetReportResponse]
