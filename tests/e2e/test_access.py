@@ -31,9 +31,11 @@ OPEN_PATHS = {
     *("/static/{name:path}", "/static/swagger/{name:path}", "/healthz", "/readyz"),
     *("/console", "/console/{place:path}", "/console/static/{name:path}"),
 }
+FOR_VISITORS = {"CheckKey", "PredictPhoto", "PredictPhotos", "ExplainPhoto", "PrepareBackbone"}
+FOR_PREDICTORS = {"MintToken", "ListServices", "AnalyzeImage", "AnalyzeImages", "GetModel", "GetFaceModel"}
 CHANGES_BELOW_RESEARCHER = {
     *("StartPreview", "MintToken", "AnalyzeImage", "AnalyzeImages", "PredictPhoto", "PredictPhotos", "ExplainPhoto"),
-    *("StartSession", "EndSession"),
+    *("StartSession", "EndSession", "PrepareBackbone"),
 }
 
 
@@ -88,6 +90,14 @@ def test_only_a_researcher_can_change_anything_and_only_an_admin_can_reach_keys(
     changes = {route.name for route in KEYED if route.verb != "GET" and route.role not in ("researcher", "admin")}
     assert changes == CHANGES_BELOW_RESEARCHER
     assert {route.name for route in KEYED if route.role == "admin"} == {"ListKeys", "CreateKey", "RevokeKey"}
+
+
+def test_no_one_below_a_viewer_can_read_studies_quizzes_or_results():
+    def open_to(role):
+        return {route.name for route in KEYED if route.role == role}
+
+    assert open_to("visitor") == FOR_VISITORS
+    assert open_to("predictor") == FOR_PREDICTORS
 
 
 def test_the_gateway_serves_no_path_but_the_open_ones_and_those_walked_here(server):

@@ -54,6 +54,8 @@ def test_training_goes_on_after_kill_9_and_its_model_scores_and_is_evaluated(sto
         assert (done.error, dict(done.result)) == ("", {"model": "light", "version": "1"})
         assert checkpoints(second) == []
         [version] = models.GetFaceModel(pb.GetFaceModelRequest(model="light")).versions
+        with refused("ALREADY_EXISTS", "Choose another name"):
+            models.TrainFaceModel(pb.TrainFaceModelRequest(model="light", photos=photos, new_model=True))
         assert {each.name: each.r > 0.95 for each in version.attributes} == {"bright": True, "gloomy": True}
         assert any('"race" was skipped' in note for note in version.notes)
         request = PredictPhotoRequest(image=lit(0.5), model="light", cropped=True)

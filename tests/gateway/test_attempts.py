@@ -58,7 +58,7 @@ def test_the_services_refusals_keep_their_meaning(anyone):
     assert unsigned.headers["www-authenticate"] == "Bearer"
 
 
-def test_a_picture_is_served_for_ever_and_only_from_the_public_prefix(anyone, admin):
+def test_a_picture_is_served_for_ever_and_only_from_the_public_prefix(site, anyone, admin):
     picture = anyone.get(start(anyone)["question"]["options"][0]["image_url"])
     assert picture.content[8:12] == b"WEBP"
     assert picture.headers["content-type"] == "image/webp"
@@ -67,3 +67,5 @@ def test_a_picture_is_served_for_ever_and_only_from_the_public_prefix(anyone, ad
     [private] = admin.post("/v1/quiz/files", content=b"not published").json()["files"]
     problem(anyone.get(f"/pictures/{private['sha256']}.webp"), 404)
     problem(anyone.get("/pictures/%2E%2E"), 404)
+    (site.settings.home / "blobs/public/stray.webp").write_bytes(b"not named by a hash")
+    problem(anyone.get("/pictures/stray.webp"), 404)

@@ -51,6 +51,13 @@ def test_signing_out_ends_the_session_on_every_gateway(site, anyone, half, tmp_p
 def test_a_change_needs_the_header_that_no_form_can_send(anyone, half):
     body = {"label": "forged", "role": "admin"}
     assert anyone.post("/console/v1/keys", params={"session": half}, json=body).status_code == 401
+    for verb, call in (("DELETE", "quizzes/none"), ("PATCH", "quizzes/none/fieldwork")):
+        assert anyone.request(verb, f"/console/v1/{call}", params={"session": half}).status_code == 401
+
+
+def test_each_session_has_a_half_of_its_own(site, anyone, half):
+    assert sign_in(anyone, site.admin_key).json()["session"] != half
+    assert anyone.get("/console/v1/keys", headers={"X-Console-Session": half}).status_code == 401
 
 
 @pytest.mark.parametrize("sender", ["cross-site", "same-site"])

@@ -3,11 +3,19 @@ import time
 
 import grpc
 import pytest
+from google.protobuf import descriptor_pool
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
 
 from pictrait.api.keys.v1 import keys_pb2 as pb
 from pictrait.api.keys.v1.keys_pb2_grpc import KeysServiceStub
 from pictrait.api.quiz.v1 import quizzes_pb2
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.runtime import clock
+from pictrait.runtime.errors import UnauthenticatedError
+from pictrait.runtime.keys.guard import Guard
+from pictrait.runtime.keys.roles import least_role
+from pictrait.runtime.keys.store import KeyStore
+from pictrait.runtime.settings import Settings
 from tests.infra.servers import scaled_settings
 from tests.server import eventually, refused, running
 
@@ -96,3 +104,47 @@ def test_a_session_stands_for_its_key_cannot_prolong_itself_and_ends_at_once(ser
         as_key.EndSession(pb.EndSessionRequest())
     as_session.EndSession(pb.EndSessionRequest())
     assert [is_accepted(server, each.secret) for each in (session, other, key)] == [False, True, True]
+
+
+def test_a_revoked_key_and_its_session_are_refused_after_two_seconds(server, keys):
+    key = keys.CreateKey(pb.CreateKeyRequest(label="leaving", role="viewer"))
+    session = server.connect("quiz", key.secret).stub(KeysServiceStub).StartSession(pb.StartSessionRequest())
+    assert is_accepted(server, key.secret)
+    keys.RevokeKey(pb.RevokeKeyRequest(id=key.id))
+    time.sleep(2)
+    assert [is_accepted(server, each.secret) for each in (key, session)] == [False, False]
+
+
+@pytest.mark.asyncio
+async def test_a_session_ends_by_itself_after_twelve_hours(tmp_path, monkeypatch):
+    store, now = KeyStore(Settings(home=tmp_path)), clock.now()
+    _, secret = store.start_session(store.create("her", "viewer")[0])
+    guard = Guard(store, calls_per_second=100)
+    monkeypatch.setattr(clock, "now", lambda: now + int(11.9 * 3600e6))
+    await guard.admit(secret, "viewer")
+    monkeypatch.setattr(clock, "now", lambda: now + int(12.1 * 3600e6))
+    with pytest.raises(UnauthenticatedError, match="expired"):
+        await guard.admit(secret, "viewer")
+    store.database.close()
+
+
+def test_the_homes_keys_have_their_own_roles_and_cannot_be_revoked(keys):
+    roles = {key.id: key.role for key in keys.ListKeys(pb.ListKeysRequest()).keys}
+    assert (roles["home-admin"], roles["home-service"]) == ("admin", "researcher")
+    with refused("FAILED_PRECONDITION", "restart"):
+        keys.RevokeKey(pb.RevokeKeyRequest(id="home-service"))
+
+
+def test_a_key_has_a_real_role_and_a_token_lives_a_day_at_most(keys):
+    for role in ("anyone", "visitor", "Admin"):
+        with refused("INVALID_ARGUMENT", "not a role"):
+            keys.CreateKey(pb.CreateKeyRequest(label="odd", role=role))
+    with refused("INVALID_ARGUMENT", "86,400"):
+        keys.MintToken(pb.MintTokenRequest(lifetime_seconds=86_401))
+
+
+def test_a_method_that_names_no_role_is_for_admins():
+    file = FileDescriptorProto(name="unmarked.proto", package="unmarked", message_type=[{"name": "Nothing"}])
+    file.service.add(name="Service").method.add(name="Call", input_type="Nothing", output_type="Nothing")
+    descriptor_pool.Default().Add(file)
+    assert least_role("/unmarked.Service/Call") == "admin"

@@ -57,7 +57,7 @@ function evaluationCard({ name, quiz, version, questionnaires, simulated, result
   const slot = jobSlot(`analyze.${name}`, () => void refresh());
   const analyze = async (values) => slot.follow(await post(path`evaluations/${name}:analyze`, values));
   const totals = async () => {
-    const { started, finished, closed_by } = await get(path`quizzes/${name}/statistics`, { totals_only: true });
+    const { started, finished, closed_by } = await get(path`quizzes/${name}/statistics`, { all_versions: true });
     return `${closed_by ? "The link is closed. " : ""}${number(started)} started, ${number(finished)} finished. `;
   };
   return card(`Version ${version} against ${questionnaires.join(" and ")}`,
@@ -79,7 +79,7 @@ function evaluationCard({ name, quiz, version, questionnaires, simulated, result
 }
 
 async function askToDelete(name) {
-  const { started } = await get(path`quizzes/${name}/statistics`, { totals_only: true });
+  const { started } = await get(path`quizzes/${name}/statistics`, { all_versions: true });
   ask(`Delete ${name}?`, "Delete it", ({ force }) => remove(path`quizzes/${name}`, { force }).then(refresh),
     h("p", "Its link stops working. Versions that its analyses added are kept."),
     started > 0 && check(`Also erase its ${count(started, "attempt")}`, { name: "force", required: true }));

@@ -29,9 +29,10 @@ const linkChoice = (study, links, shown) =>
   h("div.row", choice("Showing", { value: shown.name, onchange: ({ target }) => go(`${studyPlace(study.name, "answers")}?${new URLSearchParams({ quiz: target.value })}`) },
     links.map(({ quiz, calibration }) => [quiz.name, `${quiz.name} (${calibration.simulated ? "a rehearsal" : "for real people"})`])));
 
-const linkCard = ({ name, live_version }, { version, simulated }) =>
+const linkCard = ({ name, live_version, closed_by }, { version, simulated }) =>
   card(simulated ? "Rehearse with this link" : "Send out this link",
     !live_version && h("p.notice", "The link does not work until you ", h("a", { href: quizPlace(name, "publish", version) }, "publish the calibration"), "."),
+    closed_by && h("p.notice", "The calibration is closed, so no one can start."),
     simulated && h("p.notice", "This is a rehearsal: its answers count as simulated. Do not send it to participants."),
     copyable("Calibration link", quizLink(name)),
     h("div.actions.links",
