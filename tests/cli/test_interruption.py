@@ -22,7 +22,7 @@ def test_a_signal_while_a_job_is_submitted_waits_until_the_job_can_be_cancelled(
     assert outcome("""
 from types import SimpleNamespace
 from pictrait.api.jobs.v1.jobs_pb2 import Job
-from pictrait.cli.following import run_job
+from pictrait.cli.job_progress import run_job
 
 def start(request):
     raise_signal(SIGTERM)

@@ -12,7 +12,7 @@ from pictrait.api.quiz.v1.quizzes_pb2 import GetQuizRequest, ListAttemptsRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest, SimulateStudyRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
-from pictrait.cli.following import every
+from pictrait.cli.job_progress import every
 from pictrait.imaging.restyle import restyle
 from pictrait.imaging.samples import sample_photos
 from pictrait.runtime.files.transfer import upload

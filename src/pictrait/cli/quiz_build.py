@@ -5,7 +5,7 @@ from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import Deployment
-from pictrait.cli.following import run_job
+from pictrait.cli.job_progress import run_job
 
 
 def build_version(deployment: Deployment, request: BuildQuizRequest) -> Version:

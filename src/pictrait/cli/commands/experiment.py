@@ -9,7 +9,7 @@ import typer
 from pictrait.api.trainer.v1 import experiments_pb2 as pb
 from pictrait.api.trainer.v1.experiments_pb2_grpc import ExperimentsServiceStub
 from pictrait.cli.deployment import connected, reach
-from pictrait.cli.following import run_job
+from pictrait.cli.job_progress import run_job
 from pictrait.cli.options import Json, OutFolder, Seed, Server, StudyName, number, photo_folder, text
 from pictrait.cli.output import print_json, remark, say, show_table, warn
 from pictrait.cli.saving import download

@@ -7,7 +7,7 @@ import typer
 from pictrait.api.jobs.v1 import jobs_pb2 as pb
 from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
 from pictrait.cli.deployment import calling, reach
-from pictrait.cli.following import follow
+from pictrait.cli.job_progress import follow
 from pictrait.cli.options import Json, Server
 from pictrait.cli.output import local_time, show_list, show_result
 from pictrait.runtime.errors import NotFoundError

@@ -7,7 +7,7 @@ import typer
 from pictrait.api.keys.v1 import keys_pb2 as pb
 from pictrait.api.keys.v1.keys_pb2_grpc import KeysServiceStub
 from pictrait.cli.deployment import calling
-from pictrait.cli.following import every
+from pictrait.cli.job_progress import every
 from pictrait.cli.options import Json, Server, number, text
 from pictrait.cli.output import local_time, remark, say, show_list, show_result
 

@@ -10,7 +10,7 @@ from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import Deployment
-from pictrait.cli.following import run_job
+from pictrait.cli.job_progress import run_job
 from pictrait.cli.output import warn
 from pictrait.cli.quiz_build import build_version
 from pictrait.cli.restyled_photos import restyled

@@ -16,7 +16,7 @@ from pictrait.cli.commands.faces.options import (
     send_rated_photos,
 )
 from pictrait.cli.deployment import calling, connected
-from pictrait.cli.following import every, run_job
+from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import ImageFolder, Json, Server, number, text
 from pictrait.cli.output import local_time, print_json, say, show_list, show_result, show_table, warn
 from pictrait.cli.table_options import Missing, Ranges

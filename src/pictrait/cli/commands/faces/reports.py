@@ -17,7 +17,7 @@ from pictrait.cli.commands.faces.options import (
     send_rated_photos,
 )
 from pictrait.cli.deployment import calling, connected
-from pictrait.cli.following import every, run_job
+from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import ImageFolder, Json, OutFolder, Server, number
 from pictrait.cli.output import local_time, print_json, say, show_list, show_table, warn
 from pictrait.cli.saving import download

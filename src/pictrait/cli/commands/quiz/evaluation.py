@@ -7,7 +7,7 @@ import typer
 from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.api.trainer.v1.evaluation_pb2_grpc import EvaluationServiceStub
 from pictrait.cli.deployment import calling, connected
-from pictrait.cli.following import every, run_job
+from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import (
     QUESTIONNAIRE_HELP,
     Consent,

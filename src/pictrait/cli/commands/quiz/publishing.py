@@ -8,7 +8,7 @@ import typer
 from pictrait.api.quiz.v1 import quizzes_pb2 as pb
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.cli.deployment import calling, connected, reach
-from pictrait.cli.following import every
+from pictrait.cli.job_progress import every
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, file_to_write
 from pictrait.cli.output import as_dict, remark, say, show_list, show_result, warn
 from pictrait.cli.saving import save

@@ -7,7 +7,7 @@ import typer
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.api.trainer.v1.calibration_pb2_grpc import CalibrationServiceStub
 from pictrait.cli.deployment import calling, reach
-from pictrait.cli.following import run_job
+from pictrait.cli.job_progress import run_job
 from pictrait.cli.options import (
     QUESTIONNAIRE_HELP,
     Consent,

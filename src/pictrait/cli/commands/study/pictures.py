@@ -9,7 +9,7 @@ import typer
 from pictrait.api.trainer.v1 import pictures_pb2 as pb
 from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceStub
 from pictrait.cli.deployment import calling, reach
-from pictrait.cli.following import every, run_job
+from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import Captions, Json, Server, StudyName, file_to_write, names_in, text
 from pictrait.cli.output import remark, show_list, show_result
 from pictrait.cli.saving import save

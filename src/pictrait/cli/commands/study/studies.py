@@ -8,8 +8,8 @@ import typer
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import calling, connected, reach
-from pictrait.cli.following import every, run_job
 from pictrait.cli.interruption import uninterrupted
+from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import (
     Captions,
     ImageFolder,
