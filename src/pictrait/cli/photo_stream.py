@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from pictrait.cli.output import complain, print_json, progress_bar
-from pictrait.cli.sending import some_photos_in, text_of
+from pictrait.cli.uploads import some_photos_in, text_of
 from pictrait.runtime.errors import TooLargeError
 from pictrait.runtime.limits import too_large
 

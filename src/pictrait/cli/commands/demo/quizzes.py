@@ -14,7 +14,7 @@ from pictrait.cli.job_progress import run_job
 from pictrait.cli.output import warn
 from pictrait.cli.quiz_build import build_version
 from pictrait.cli.restyled_photos import restyled
-from pictrait.cli.sending import send_photos
+from pictrait.cli.uploads import send_photos
 from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 

@@ -7,7 +7,7 @@ import typer
 
 from pictrait.api.faces.v1 import models_pb2 as pb
 from pictrait.cli.options import file_to_read, names_in, number, text
-from pictrait.cli.sending import send_file, send_photos
+from pictrait.cli.uploads import send_file, send_photos
 from pictrait.runtime.channels import Connection
 
 ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="The face model's name.")]

@@ -17,7 +17,7 @@ from pictrait.cli.options import Json, OutFolder, PhotoPaths, Server, number, te
 from pictrait.cli.output import print_json, progress_bar, remark, say, show_result, show_table, significant, warn
 from pictrait.cli.photo_stream import expand, read_photo, stream_photos
 from pictrait.cli.saving import save
-from pictrait.cli.sending import text_of
+from pictrait.cli.uploads import text_of
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.stream_bounds import in_bounded_streams

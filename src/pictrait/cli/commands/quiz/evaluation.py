@@ -20,7 +20,7 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import print_json, remark, say, show_table, warn
-from pictrait.cli.sending import send_questionnaire
+from pictrait.cli.uploads import send_questionnaire
 from pictrait.runtime.errors import InvalidInputError
 
 app = typer.Typer()

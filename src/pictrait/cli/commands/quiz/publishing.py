@@ -12,7 +12,7 @@ from pictrait.cli.job_progress import every
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, file_to_write
 from pictrait.cli.output import as_dict, remark, say, show_list, show_result, warn
 from pictrait.cli.saving import save
-from pictrait.cli.sending import send_file
+from pictrait.cli.uploads import send_file
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 
 app = typer.Typer()

@@ -22,7 +22,7 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import as_dict, print_json, remark, say, show_list, show_table
-from pictrait.cli.sending import send_questionnaire
+from pictrait.cli.uploads import send_questionnaire
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 from pictrait.runtime.errors import InvalidInputError
 
