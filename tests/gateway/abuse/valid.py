@@ -68,6 +68,7 @@ def valid_fields(stock):
         **_each("GetJob WaitForJob WatchJob CancelJob", id=stock.job["id"]),
         **_each("AnalyzeImage AnalyzeImages", file=stock.face),
         **_each("PredictPhoto PredictPhotos", **face),
+        "PrepareBackbone": {},
         "ExplainPhoto": {**face, "attribute": "happy"},
         **_each("GetFaceModel DeleteFaceModel", model="own"),
         "RollBackFaceModel": {"model": "own", "version": 1},
