@@ -7,7 +7,7 @@ from skimage import color, data
 
 from pictrait.concepts.features.extract import aesthetic_features
 from tests.concepts.features.agreement import EXACT, columns, features_of, held_out_photos
-from tests.concepts.features.oracle import oracle_features
+from tests.concepts.features.oracle import face_count, oracle_features
 
 
 def sample_photos():
@@ -50,8 +50,27 @@ def test_estimates_rank_photos_as_the_oracle_does(ours_and_oracle, prefix, floor
     assert min(stats.spearmanr(ours[:, i], oracle[:, i]).statistic for i in columns(prefix)) >= floor
 
 
-def test_face_counts_mostly_equal_the_oracles(ours_and_oracle):
+def face_counts(photos):
+    """Ours and the oracle's."""
+    ours = features_of(aesthetic_features, photos)[:, columns("face_count")]
+    return ours.ravel(), np.array([face_count(photo) for photo in photos])
+
+
+def test_few_faces_are_found_where_the_oracle_finds_none(ours_and_oracle):
     ours, oracle = (features[:, columns("face_count")] for features in ours_and_oracle)
+    assert np.mean(ours[oracle == 0] == 0) >= 0.9
+
+
+def test_face_counts_equal_the_oracles_on_grids_of_one_portrait():
+    portrait = data.astronaut()[:256, 100:356]
+    grids = [np.tile(portrait, (rows, across, 1)) for rows, across in [(1, 1), (1, 2), (3, 1), (2, 2)]]
+    ours, oracle = face_counts(grids)
+    assert ours.tolist() == oracle.tolist() == [1, 2, 3, 4]
+
+
+def test_face_counts_mostly_equal_the_oracles_on_held_out_portraits(test_data):
+    ours, oracle = face_counts(held_out_photos(test_data, "omi", 30))
+    assert np.mean(oracle > 0) >= 0.9
     assert np.mean(ours == oracle) >= 0.9
 
 
