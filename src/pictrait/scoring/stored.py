@@ -53,11 +53,11 @@ def scorer_of(form: content_pb2.Form) -> Scorer | None:
 def scorer_message(scorer: Scorer) -> pb.Scorer:
     model = scorer.model
     message = pb.Scorer(like_from=scorer.like_from, norms_by=scorer.norms_by, rating_range=scorer.rating_range)
-    for trait, calibration in enumerate(scorer.lines):
+    for trait, line in enumerate(scorer.lines):
         message.traits.add(
             intercept=model.intercepts[trait],
             weights=model.weights[:, trait],
-            calibration=pb.Calibration(**vars(calibration)),
+            calibration=pb.Calibration(**vars(line)),
             validated=scorer.validated[trait],
             group_norms=[pb.GroupNorms(group=name, norms=norms[trait]) for name, norms in scorer.group_norms.items()],
         )

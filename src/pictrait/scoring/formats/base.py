@@ -31,8 +31,8 @@ class QuestionFormat:
             raise InvalidInputError(f'Question "{question_id}" takes exactly one option, not {n_chosen}.')
 
     def column_endings(self, n_options: int) -> list[str]:
-        """For each option, what follows the question's id in the name of the wide export's column that records it."""
-        return [""] * n_options
+        """What follows the question's id in the name of each of its columns in the wide export."""
+        return [""]
 
 
 class PictureFormat(QuestionFormat, ABC):

@@ -57,7 +57,7 @@ def _fails_repeats(batch: Batch) -> Flags:
     originals = batch.answer_at[batch.attempt[repeats], batch.questions.repeats[batch.question[repeats]]]
     repeats, originals = repeats[originals >= 0], originals[originals >= 0]
     questions, difference = batch.question[repeats], batch.bits[repeats] ^ batch.bits[originals]
-    by_picture, attempts = batch.questions.is_like_any[questions], batch.attempt[repeats]
+    by_picture, attempts = batch.questions.has_taps[questions], batch.attempt[repeats]
     changed = np.bincount(attempts, np.where(by_picture, np.bitwise_count(difference), difference != 0), len(batch))
     judged = np.bincount(attempts, np.where(by_picture, batch.questions.size[questions], 1), len(batch))
     # Honest people often change a single pick.

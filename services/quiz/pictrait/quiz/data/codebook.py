@@ -7,7 +7,7 @@ from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz.data import columns
 from pictrait.quiz.notices import SIMULATED_IN_EXPORTS
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import format_named
 from pictrait.tables.writing import more_csv, write_csv
 
 _HEADER = (
@@ -60,10 +60,9 @@ def _question_rows(
         wording = " ".join(filter(None, [question.prompt, question.text or question.concept]))
         about = version.number, form.id, question.id, question.format, wording
         details = *about, question.repeats, *keys.get(question.id, (None, None, None))
+        question_format = format_named(question.format)
         for number, option in enumerate(question.options):
-            column = place.names[0], "The value of the option chosen."
-            if question.format == LIKE_ANY:
-                column = place.names[number], "1 if this picture was liked, and 0 if it was shown and not liked."
+            column = place.names[number if question_format.has_taps else 0], question_format.column_meaning
             label = option.text or option.image
             yield "wide", *column, *details, place.first_value + number, option.id, label, option.alt, option.credit
         yield "wide", place.names[-1], "The response time in milliseconds. Empty if there is no answer.", *details

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pictrait.api.quiz.v1.content_pb2 import FormQuestion
 from pictrait.quiz.data.scales import ScaleColumns
 from pictrait.quiz.quizzes.served import ServedVersion
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import format_named
 
 OF_ATTEMPT = {
     "attempt": "The attempt's id. Read it as text.",
@@ -101,7 +101,7 @@ class Layout:
         key = question.id, question.format, question.prompt, question.text, options, first_value
         if key not in self._known:
             stem = f"q_{question.id}"
-            endings = [f"_{number + 1}" for number in range(len(options))] if question.format == LIKE_ANY else [""]
+            endings = format_named(question.format).column_endings(len(options))
             while self._taken.intersection(names := tuple(stem + ending for ending in (*endings, "_ms"))):
                 stem += place
             self._known[key] = QuestionColumns(len(self.question_names), names, first_value)

@@ -29,7 +29,7 @@ class Questions:
         self.option_start = np.concatenate([form.rules.option_starts[:-1] for form in self.forms])
         formats = [format_named(question.format) for question in self.stored]
         self.is_text = np.array([one == TEXT for one in formats])
-        self.is_like_any = np.array([one.has_taps for one in formats])
+        self.has_taps = np.array([one.has_taps for one in formats])
         self.is_covariate = np.array([bool(question.covariate) for question in self.stored])
         places = [(form, position) for form in self.forms for position in range(len(form.questions))]
         self.is_follow_up = np.array([position in form.rules.follow_up for form, position in places])

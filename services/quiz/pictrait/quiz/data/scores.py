@@ -31,7 +31,7 @@ def scores_of(batch: Batch) -> tuple[Floats, Flags]:
 
 
 def unusual_tap_rates(batch: Batch) -> Flags:
-    counted = (batch.questions.is_like_any & ~batch.questions.is_follow_up)[batch.question]
+    counted = (batch.questions.has_taps & ~batch.questions.is_follow_up)[batch.question]
     liked, shown = np.bitwise_count(batch.bits), batch.questions.size[batch.question]
     return batch.version.is_unusual_tap_rate(batch.sums(liked * counted), batch.sums(shown * counted))
 

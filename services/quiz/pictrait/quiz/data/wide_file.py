@@ -82,7 +82,7 @@ def _answers(batch: Batch, places: Numbers, width: int) -> Cells:
     cells, shown = np.full((len(batch), width), "", object), batch.shown
     first_column, time_column, first_value = places[batch.question].T
     cells[batch.attempt, time_column] = np.array(list(map(str, batch.milliseconds.tolist())), object)
-    by_picture = batch.questions.is_like_any[batch.question][shown.answer]
+    by_picture = batch.questions.has_taps[batch.question][shown.answer]
     answers, options = shown.answer[by_picture], shown.option[by_picture]
     cells[batch.attempt[answers], first_column[answers] + options] = _TRUTHS[shown.is_chosen[by_picture].astype(int)]
     answers, options = shown.answer[shown.is_chosen & ~by_picture], shown.option[shown.is_chosen & ~by_picture]

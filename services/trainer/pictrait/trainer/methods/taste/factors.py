@@ -198,7 +198,7 @@ class _VariationalFit:
         """The appeals of evenly spaced people and pictures. Unlike loadings, they do not depend on the rotation."""
         tastes = self.tastes[:: 1 + len(self.tastes) // _MONITORED]
         loadings = self.loadings[:: 1 + len(self.loadings) // _MONITORED]
-        return tastes @ loadings.T
+        return np.asarray(tastes @ loadings.T)
 
     def _picture_information(self) -> Floats:
         """sum_i h_ij, (n_pictures,)."""

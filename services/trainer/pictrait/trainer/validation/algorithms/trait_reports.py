@@ -21,7 +21,7 @@ _MOST_BINS = 8
 
 
 @dataclass(frozen=True)
-class CalibrationBin:
+class ScoreBin:
     score: float
     truth: float
     low: float
@@ -61,7 +61,7 @@ class TraitReport:
     forms_agreement: Correlation | None
     coverage: float
     interval_width: float
-    calibration: list[CalibrationBin]
+    calibration: list[ScoreBin]
     by_questions: list[CurvePoint]
     by_people: list[CurvePoint]
     groups: list[GroupAccuracy]
@@ -119,9 +119,9 @@ def trait_report(
     )
 
 
-def _bins(truth: Floats, raw: Floats, estimated: Floats) -> list[CalibrationBin]:
+def _bins(truth: Floats, raw: Floats, estimated: Floats) -> list[ScoreBin]:
     bins = np.array_split(np.argsort(raw, kind="stable"), min(_MOST_BINS, len(truth) // MIN_GROUP))
-    return [CalibrationBin(float(estimated[rows].mean()), *mean_with_interval(truth[rows])) for rows in bins]
+    return [ScoreBin(float(estimated[rows].mean()), *mean_with_interval(truth[rows])) for rows in bins]
 
 
 def _group_accuracy(covariate: str, group: str, truth: Floats, raw: Floats, estimated: Floats) -> GroupAccuracy:

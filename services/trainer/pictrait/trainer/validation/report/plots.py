@@ -56,7 +56,7 @@ def curve_plot(points: Sequence[pb.CurvePoint], r_range: tuple[float, float]) ->
     return Plot(x, y, [(x(one.count), y(one.accuracy.r), y(one.accuracy.low), y(one.accuracy.high)) for one in points])
 
 
-def calibration_plot(bins: Sequence[pb.CalibrationBin]) -> Plot:
+def truth_plot(bins: Sequence[pb.CalibrationBin]) -> Plot:
     """Both axes have one range, so perfect scores lie on the diagonal."""
     values = [value for one in bins for value in (one.score, one.low, one.high)]
     margin = 0.05 * (max(values) - min(values))
