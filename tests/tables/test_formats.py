@@ -61,6 +61,14 @@ def test_one_that_is_cut_short_is_refused(statistics_file):
         read_table(statistics_file[: len(statistics_file) // 2], "t")
 
 
+def test_damage_that_crashes_the_library_ends_only_the_reading(tmp_path):
+    pyreadstat.write_sav(pd.DataFrame({"person": ["longer than eight"], "grit": [1.0]}), tmp_path / "file")
+    continuation_record = b"\x02\0\0\0\xff\xff\xff\xff"
+    damaged = (tmp_path / "file").read_bytes().replace(continuation_record, continuation_record[:-1] + b"\0", 1)
+    with pytest.raises(InvalidInputError, match="damaged"):
+        read_table(damaged, "t")
+
+
 def test_the_limit_is_on_their_unpacked_size(tmp_path):
     pyreadstat.write_sav(pd.DataFrame({"a": np.ones(20_000)}), tmp_path / "file", compress=True)
     with pytest.raises(TooLargeError):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from subprocess import CalledProcessError
 from xml.parsers.expat import ExpatError
 
 import clevercsv
@@ -141,7 +142,7 @@ def _explained(name: str) -> Iterator[None]:
         yield
     except InvalidInputError:
         raise
-    except (*_FAULTS, *statistics_files.FAULTS) as error:
+    except (*_FAULTS, CalledProcessError) as error:
         raise size_limits.too_sparse(name) if "Cell limit" in str(error) else _unreadable(name) from error
 
 

@@ -15,10 +15,7 @@ _LINE_END = re.compile(rb"[\r\n]")
 
 def check_bytes(size: int, name: str, max_bytes: int) -> None:
     if size > max_bytes:
-        raise TooLargeError(
-            f"{name}: the table, unpacked, is larger than the limit of {max_bytes / 1e6:,g} MB."
-            " Remove rows or columns that are not needed."
-        )
+        raise too_large(name, max_bytes)
 
 
 def check_gzip(data: bytes, name: str, max_bytes: int) -> None:
@@ -48,6 +45,13 @@ def check_zipped_workbook(data: bytes, name: str, max_bytes: int) -> None:
         check_bytes(sum(part.file_size for part in parts.infolist()), name, max_bytes)
         if is_sparse(parts):
             raise too_sparse(name)
+
+
+def too_large(name: str, max_bytes: int) -> TooLargeError:
+    return TooLargeError(
+        f"{name}: the table, unpacked, is larger than the limit of {max_bytes / 1e6:,g} MB."
+        " Remove rows or columns that are not needed."
+    )
 
 
 def too_sparse(name: str) -> TooLargeError:

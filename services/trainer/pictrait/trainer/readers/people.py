@@ -2,7 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain, compress
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from pictrait.tables.table import Table, header_key, listed
 from pictrait.trainer.questionnaires.instrument import Instrument
 from pictrait.trainer.readers.items import items_in_order, score_items, with_answers_as_numbers
 from pictrait.trainer.readers.persons import left_out_ids, persons_in, read_person_table
-from pictrait.trainer.readers.roles import COVARIATE, ITEM, TRAIT, ColumnChoices, guess_roles, is_age_or_gender
+from pictrait.trainer.readers.roles import COVARIATE, ITEM, TRAIT, ColumnChoices, Guess, guess_roles
 from pictrait.trainer.study_tables import Cell, People, Preferences
 
 _NO_CHOICES = ColumnChoices()
@@ -110,22 +110,11 @@ def as_wide(table: Table) -> Table:
 
 
 def _choose_columns(table: Table, choices: ColumnChoices, instrument: Instrument | None) -> _Columns:
-    traits, covariates, items, ignored = (
-        list(dict.fromkeys(map(table.position, names)))
-        for names in (choices.traits, choices.covariates, choices.items, choices.ignored)
-    )
-    person = table.position("person")
-    if person in (*traits, *covariates, *items):
-        raise table.header_error(person, "the ids cannot be a trait, a covariate or an item. Leave this column out.")
-    for column in set(ignored).intersection([*traits, *covariates, *items]):
-        raise table.header_error(column, "the column is both used and ignored (--ignore). Choose one.")
+    traits, covariates, items, ignored = _named_columns(table, choices)
     if items and not instrument:
         raise InvalidInputError("Items (--items) need the questionnaire that scores them (--questionnaire).")
-
-    named = {person, *traits, *covariates, *items, *ignored}
-    others = [column for column, title in enumerate(table.header) if title and column not in named]
-    needs_guesses = not traits or (instrument and not items)
-    guesses = guess_roles(table, others if needs_guesses else [at for at in others if is_age_or_gender(table, at)])
+    named = {table.position("person"), *traits, *covariates, *items, *ignored}
+    guesses = guess_roles(table, [at for at, title in enumerate(table.header) if title and at not in named])
     likely = {role: [at for at, guess in guesses.items() if guess.role == role] for role in (TRAIT, COVARIATE, ITEM)}
     covariates += likely[COVARIATE]
     if instrument and not items:
@@ -134,11 +123,7 @@ def _choose_columns(table: Table, choices: ColumnChoices, instrument: Instrument
         return _Columns(traits, covariates, items, [])
 
     traits = likely[TRAIT]
-    reasons: dict[str, list[str]] = {}
-    for column, guess in guesses.items():
-        if column not in (*traits, *items):
-            reasons.setdefault(guess.reason or f"{guess.role}s", []).append(table.header[column])
-    not_taken = "; ".join(f"{listed(titles)} ({reason})" for reason, titles in reasons.items())
+    not_taken = _with_reasons(table, {at: guess for at, guess in guesses.items() if at not in (*traits, *items)})
     if not traits and not instrument:
         _refuse_without_traits(table, likely[ITEM], covariates, not_taken)
     taken = listed([*(instrument.scales if instrument else ()), *(table.header[column] for column in traits)])
@@ -147,6 +132,28 @@ def _choose_columns(table: Table, choices: ColumnChoices, instrument: Instrument
         "To choose others, name them (--traits)."
     )
     return _Columns(traits, covariates, items, [note] if not_taken or not taken else [])
+
+
+def _named_columns(table: Table, choices: ColumnChoices) -> list[list[int]]:
+    """The positions of the traits, covariates, items and ignored columns."""
+    named = [
+        list(dict.fromkeys(map(table.position, names)))
+        for names in (choices.traits, choices.covariates, choices.items, choices.ignored)
+    ]
+    *used, ignored = named
+    for column in chain(*used):
+        if column == table.position("person"):
+            raise table.header_error(column, "the ids cannot be a trait, a covariate or an item. Leave them out.")
+        if column in ignored:
+            raise table.header_error(column, "the column is both used and ignored (--ignore). Choose one.")
+    return named
+
+
+def _with_reasons(table: Table, guesses: dict[int, Guess]) -> str:
+    titles_by_reason: dict[str, list[str]] = {}
+    for column, guess in guesses.items():
+        titles_by_reason.setdefault(guess.reason or f"{guess.role}s", []).append(table.header[column])
+    return "; ".join(f"{listed(titles)} ({reason})" for reason, titles in titles_by_reason.items())
 
 
 def _refuse_without_traits(table: Table, items: list[int], covariates: list[int], not_taken: str) -> None:

@@ -45,13 +45,13 @@ def guess_roles(table: Table, columns: Sequence[int]) -> dict[int, Guess]:
     return guesses | dict.fromkeys(likely_items(table, scores), Guess(ITEM))
 
 
-def is_age_or_gender(table: Table, column: int) -> bool:
+def _is_age_or_gender(table: Table, column: int) -> bool:
     is_filled = any(text.lower() not in MISSING for text in table.distinct(column)[0])
     return is_filled and bool(_AGE_OR_GENDER.fullmatch(words_of(table.header[column])))
 
 
 def _guess(table: Table, column: int) -> Guess:
-    if is_age_or_gender(table, column):
+    if _is_age_or_gender(table, column):
         return Guess(COVARIATE)
     reason = bookkeeping_in(table, column) if table.is_numeric(column) else _too_few_numbers(table, column)
     return Guess(IGNORED, reason) if reason else Guess(TRAIT)

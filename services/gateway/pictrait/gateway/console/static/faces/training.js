@@ -1,4 +1,5 @@
 import { get, post, unlessMissing } from "../kit/api.js";
+import { declarationFields, declarations } from "../kit/declarations.js";
 import { card, h, more } from "../kit/dom.js";
 import { check, field, form, listed, NAME, row, TABLE } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
@@ -12,14 +13,14 @@ export function trainingCard(name) {
   const tables = field("Ratings", { ...TABLE, multiple: true, required: true }, "CSV or Excel: single ratings, or each photo’s means.");
   const slot = jobSlot(`faces.${name ?? ""}`, ({ model }) => go(path`/console/faces/${model}`));
 
-  async function train({ model = name, attributes, cropped, terms, steps }) {
+  async function train({ model = name, attributes, cropped, terms, steps, ...values }) {
     // The server refuses a taken name too, but only after the upload.
     if (!name && (await get(path`faces/models/${model}`).catch(unlessMissing))) {
       throw new Error(`There is already a face model “${model}”. Choose another name, or open that model to train a new version of it.`);
     }
     const images = await upload("faces", picker.chosen(), slot.element);
     const ratings = await upload("faces", [...tables.querySelector("input").files].map((file) => ({ name: file.name, file })), slot.element);
-    const photos = { images, ratings, attributes: listed(attributes, ","), cropped };
+    const photos = { images, ratings, attributes: listed(attributes, ","), cropped, ...declarations(values) };
     await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps, new_model: !name }));
   }
 
@@ -30,6 +31,7 @@ export function trainingCard(name) {
       row(!name && field("Model name", { name: "model", ...NAME }), tables),
       more("More options",
         field("Attributes", { name: "attributes" }, "With commas between them. If empty, all of them."),
+        declarationFields(),
         field("Credit and license of the data", { name: "terms" }, "Sent with every prediction."),
         field("Training steps for the maps", { name: "steps", type: "number", min: 1, placeholder: "Grows with the data" }, "They do not change the scores."),
         check("The photos are already cropped to one face each", { name: "cropped" }))),

@@ -4,7 +4,7 @@ import { failure, fill, h } from "./dom.js";
 let hints = 0;
 
 export const NAME = { required: true, maxlength: 64, pattern: "[A-Za-z0-9][A-Za-z0-9._\\-]*", title: "Letters, digits, dots, hyphens and underscores" };
-export const TABLE = { type: "file", accept: ".csv,.tsv,.txt,.xlsx" };
+export const TABLE = { type: "file", accept: ".csv,.tsv,.txt,.gz,.xlsx,.xls,.ods,.sav,.zsav,.dta" };
 
 export function labelled(label, control, hint) {
   const id = hint && `hint-${++hints}`;
