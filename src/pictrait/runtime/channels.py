@@ -150,7 +150,7 @@ class _CallDefaults(
     def _intercept_stream(self, continuation: Any, details: Any, request: Any) -> Any:
         return continuation(_CallDetails(details, details.timeout, self._metadata(details)), request)
 
-    intercept_unary_stream = _intercept_stream
+    intercept_unary_stream = _intercept_stream  # type: ignore[assignment]
     intercept_stream_unary = _intercept_stream  # type: ignore[assignment]
     intercept_stream_stream = _intercept_stream  # type: ignore[assignment]
 

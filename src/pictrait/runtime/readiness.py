@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 from contextlib import closing, suppress
+from typing import Any
 
 import grpc
 
@@ -32,7 +33,7 @@ def wait_until_ready(
 def _answers(address: str, settings: Settings) -> bool:
     with closing(Connection(address, "", settings)) as connection, suppress(grpc.RpcError):
         # By its path and with an empty request, since the health stubs would tie a client to one protobuf release.
-        check = connection.stub(lambda channel: channel.unary_unary("/grpc.health.v1.Health/Check"))
+        check: Any = connection.stub(lambda channel: channel.unary_unary("/grpc.health.v1.Health/Check"))
         check(b"", timeout=1)
         return True
     return False

@@ -8,6 +8,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from typing import Any
 
 import grpc
 from google.protobuf.message import Message
@@ -43,7 +44,7 @@ async def send_stream(
         with closing(connection):
             return list(call)
 
-    method = connection.stub(lambda channel: channel.stream_stream(path))
+    method: Any = connection.stub(lambda channel: channel.stream_stream(path))
     call = method(serialized_requests(), timeout=seconds)
     # An upload can last an hour, so it must not take one of the loop's few shared threads.
     reader = ThreadPoolExecutor(1, "upload")
