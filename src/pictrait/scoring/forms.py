@@ -10,8 +10,6 @@ from numpy.typing import NDArray
 from pictrait.runtime.errors import InvalidInputError, NotFoundError, PreconditionError
 from pictrait.scoring.formats import format_named
 
-LIKE_ANY = "like-any"
-
 Answer = tuple[int, tuple[int, ...]]
 """The position of a question in its form, and the positions in that question of the chosen options."""
 

@@ -11,7 +11,7 @@ from pictrait.quiz.fieldwork.store import Standing
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
 from pictrait.quiz.quizzes.wording import consent_id
 from pictrait.runtime.clock import timestamp
-from pictrait.scoring.forms import LIKE_ANY
+from pictrait.scoring.formats import format_named
 from pictrait.scoring.score_line import median_score
 
 _COVER_PICTURES = 6
@@ -122,7 +122,9 @@ def _ordered_question(form: ServedForm, position: int, order: bytes, preview_id:
 
 def _has_unusual_tap_rate(attempt: StoredAttempt, version: ServedVersion, form: ServedForm) -> bool:
     scored = [(form.rules.questions[position], chosen) for position, chosen in form.rules.scored(attempt.answers)]
-    likes = [(len(chosen), len(question.options)) for question, chosen in scored if question.format == LIKE_ANY]
+    likes = [
+        (len(chosen), len(question.options)) for question, chosen in scored if format_named(question.format).has_taps
+    ]
     return bool(version.is_unusual_tap_rate(sum(liked for liked, _ in likes), sum(shown for _, shown in likes)))
 
 
