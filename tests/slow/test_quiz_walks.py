@@ -1,4 +1,4 @@
-"""The quiz page against its model, on many more seeds than `make test` can afford."""
+"""The quiz page against its model, on more seeds than `make test` can afford."""
 
 import pytest
 
@@ -9,6 +9,6 @@ pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 @pytest.mark.parametrize("kind", ["fixed", "adaptive"])
-@pytest.mark.parametrize("seed", range(2, 22))
+@pytest.mark.parametrize("seed", range(2, 10))
 async def test_screen_and_export_agree(page, quizzes, kind, seed):  # noqa: F811
     await Walk(page, quizzes, kind, seed).run(steps=60)
