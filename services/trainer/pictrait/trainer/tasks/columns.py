@@ -37,7 +37,7 @@ def _described(table: Table, column: int, guess: Guess) -> pb.Column:
         name=table.header[column],
         role=guess.role,
         reason=guess.reason,
-        filled=np.count_nonzero(is_filled[of_row]),
+        filled=int(is_filled[of_row].sum()),
         examples=[text[:_EXAMPLE_CHARACTERS] for text in filled[:_EXAMPLES]],
     )
     if guess.role != ID and table.is_numeric(column):
