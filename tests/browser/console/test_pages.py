@@ -91,7 +91,7 @@ async def test_a_quiz_is_rolled_back_fielded_exported_and_imported(page, quizzes
     await sees(page, "Saved.")
     assert api.get("quizzes/twice/fieldwork").json().items() >= {"quota": 40, "unfinished_days": 30}.items()
 
-    api.post("quizzes/twice/attempts", json={"consent": True, "participant_id": MARKUP}).raise_for_status()
+    api.post("quizzes/twice/attempts", json={"consent": True, "participant_id": f"p{MARKUP}"}).raise_for_status()
     await follow(page, "Results")
     await page.get_by_text("Attempts, one by one").click()
     await sees(page, MARKUP)

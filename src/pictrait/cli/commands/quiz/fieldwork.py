@@ -104,9 +104,9 @@ def wording(
     """Print or correct the title and consent text. What earlier respondents agreed to stays on record."""
     with calling(server, FieldworkServiceStub, "quiz") as field:
         if title is None and consent is None:
-            wordings = field.GetWording(fieldwork_pb2.GetWordingRequest(quiz=quiz, version=version))
+            wordings = field.GetWording(fieldwork_pb2.GetWordingRequest(quiz=quiz, version=version or 0))
         else:
-            request = fieldwork_pb2.UpdateWordingRequest(quiz=quiz, version=version, title=title, consent=consent)
+            request = fieldwork_pb2.UpdateWordingRequest(quiz=quiz, version=version or 0, title=title, consent=consent)
             wordings = field.UpdateWording(request)
     show_result(wordings, as_json, _in_words(wordings.in_force))
 
