@@ -26,7 +26,7 @@ def folder(tmp_path_factory):
             (folder / "photos" / f"{sample.name}-{number}.jpg").write_bytes(data)
     people = [f"p{n},{rng.normal():.2f},{n if n % 9 else ''}" for n in range(60)]
     ratings = [f"p{n},{photo.name},{rng.integers(1, 8)}" for n in range(60) for photo in (folder / "photos").iterdir()]
-    (folder / "people.csv").write_text("\n".join([f"person,{TRAIT},age", *people]))
+    (folder / "people.csv").write_text("\n".join([f"person,{TRAIT},vigor", *people]))
     (folder / "ratings.csv").write_text("\n".join(["person,image,rating", *ratings]))
     return folder
 
@@ -45,11 +45,11 @@ def served(folder, tmp_path_factory):
 def test_the_report_the_tables_and_the_json_agree_and_keep_names_as_text(served, tmp_path):
     [printed] = served[0].json("experiment", "paper", "mine", "--out", tmp_path, "--repeats", 2)
     assert printed == json.loads((tmp_path / "results.json").read_bytes())
-    assert (printed["people"], printed["repeats"], printed["traits"]) == (60, 2, [TRAIT, "age"])
+    assert (printed["people"], printed["repeats"], printed["traits"]) == (60, 2, [TRAIT, "vigor"])
     with (tmp_path / "methods.csv").open(encoding="utf-8-sig") as opened:
         rows = list(csv.DictReader(opened))
     assert [float(row["rmse"]) for row in rows] == [row["rmse"] for row in printed["methods"]]
-    assert {(row["trait"], row["people"]) for row in rows} == {(f"'{TRAIT}", "60"), ("age", "53")}
+    assert {(row["trait"], row["people"]) for row in rows} == {(f"'{TRAIT}", "60"), ("vigor", "53")}
     page = (tmp_path / "report.html").read_text()
     assert f"{printed['methods'][0]['rmse']:.3f}" in page
     assert "flatters" in page

@@ -27,9 +27,9 @@ def test_the_baseline_guesses_the_mean_of_the_other_folds():
 
 
 def test_a_fold_is_tested_with_the_intervals_of_the_others():
-    # One fold lies far from the rest, so no interval that was learned without it holds its people.
-    truth = TRUTH + 100 * (FOLDS == 0)
-    assert validate_line("t", truth, FOLDS, Measured.complete(NOISE)).coverage <= 0.8
+    # One fold's scores are far worse than the rest, so intervals that were learned without it miss its people.
+    raw = TRUTH + np.where(FOLDS == 0, 0.5 * np.sign(NOISE), 0.01 * NOISE)
+    assert validate_line("t", TRUTH, FOLDS, Measured.complete(raw)).coverage <= 0.8
 
 
 def test_testing_five_traits_makes_the_best_p_value_five_times_as_large():
