@@ -9,7 +9,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from pictrait.api.files.v1.files_pb2 import DownloadFileRequest
 from pictrait.api.files.v1.files_pb2_grpc import FilesServiceStub
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from pictrait.runtime.files.transfer import upload
 from tests.server import finished
 

@@ -10,7 +10,7 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoRe
 
 from pictrait.api.keys.v1 import keys_pb2
 from pictrait.api.keys.v1.keys_pb2_grpc import KeysServiceStub
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from pictrait.gateway.app import create_app
 from pictrait.gateway.backend import Backend
 from pictrait.gateway.settings import GatewaySettings

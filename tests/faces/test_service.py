@@ -20,7 +20,7 @@ from pictrait.api.faces.v1.models_pb2 import TrainFaceModelRequest
 from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceStub
 from pictrait.faces.model import starter_model
 from pictrait.faces.storage.models import ModelStore
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from pictrait.runtime.blobs import open_blobs
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import UnavailableError

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from tests.gateway.calls import problem, start
 from tests.gateway.test_fieldwork import ALLOW, FRIEND, preflight
 from tests.quiz.samples import publish_sample

@@ -3,7 +3,7 @@ from importlib.resources import files
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from tests.gateway.calls import problem
 
 

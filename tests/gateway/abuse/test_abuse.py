@@ -10,7 +10,7 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import content_type_conformance, response_schema_conformance
 
 from pictrait.gateway.api.openapi import document
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from pictrait.runtime.services import SERVICES
 from tests.gateway.abuse.cases import awkward_cases, grounded, valid_case
 from tests.gateway.abuse.stock import ended, make_stock

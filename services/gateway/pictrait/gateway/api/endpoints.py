@@ -18,7 +18,7 @@ from pictrait.gateway.api.cors import CrossOrigin, is_for_respondents, open_to_a
 from pictrait.gateway.api.openapi import document
 from pictrait.gateway.api.request_checks import secret_of
 from pictrait.gateway.api.route import JSON, Route
-from pictrait.gateway.api.table import ROUTES
+from pictrait.gateway.api.route_table import ROUTES
 from pictrait.gateway.backend import Backend
 
 
