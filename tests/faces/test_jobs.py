@@ -10,7 +10,7 @@ from pictrait.api.faces.v1.faces_pb2_grpc import FacesServiceStub
 from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceStub
 from pictrait.api.jobs.v1.jobs_pb2 import CancelJobRequest, WatchJobRequest
 from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
-from pictrait.cli.saving import download
+from pictrait.cli.output_files import download
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.jobs.store import JobStore
 from tests.faces.service import lit, simulated_photos

@@ -9,7 +9,7 @@ from pictrait.api.files.v1.files_pb2 import FindMissingFilesRequest
 from pictrait.api.files.v1.files_pb2_grpc import FilesServiceStub
 from pictrait.api.quiz.v1.quizzes_pb2 import PublishQuizRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
-from pictrait.cli.saving import save
+from pictrait.cli.output_files import save
 from pictrait.runtime.errors import InvalidInputError, UnavailableError
 from pictrait.runtime.files.transfer import upload
 from pictrait.runtime.settings import Settings

@@ -8,7 +8,7 @@ from obstore.store import LocalStore
 
 from pictrait.api.files.v1 import files_pb2 as pb
 from pictrait.api.files.v1.files_pb2_grpc import FilesServiceStub
-from pictrait.cli.saving import download
+from pictrait.cli.output_files import download
 from pictrait.runtime import stream_bounds
 from pictrait.runtime.errors import NotFoundError
 from pictrait.runtime.files.store import FileStore

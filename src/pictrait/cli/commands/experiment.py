@@ -12,7 +12,7 @@ from pictrait.cli.deployment import connected, reach
 from pictrait.cli.job_progress import run_job
 from pictrait.cli.options import Json, OutFolder, Seed, Server, StudyName, number, photo_folder, text
 from pictrait.cli.output import print_json, remark, say, show_table, warn
-from pictrait.cli.saving import download
+from pictrait.cli.output_files import download
 from pictrait.cli.uploads import send_photos
 from pictrait.runtime.errors import InvalidInputError
 

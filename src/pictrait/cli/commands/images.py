@@ -8,8 +8,8 @@ import typer
 from pictrait.cli.deployment import connected
 from pictrait.cli.options import OutFolder, Seed, Server, number, photo_folder
 from pictrait.cli.output import complain, progress_bar, say
+from pictrait.cli.output_files import download
 from pictrait.cli.restyled_photos import restyled
-from pictrait.cli.saving import download
 from pictrait.cli.uploads import send_photos
 from pictrait.runtime.errors import InvalidInputError
 

@@ -15,8 +15,8 @@ from pictrait.cli.commands.faces.options import Cropped, ModelVersion
 from pictrait.cli.deployment import connected
 from pictrait.cli.options import Json, OutFolder, PhotoPaths, Server, number, text
 from pictrait.cli.output import print_json, progress_bar, remark, say, show_result, show_table, significant, warn
+from pictrait.cli.output_files import save
 from pictrait.cli.photo_stream import expand, read_photo, stream_photos
-from pictrait.cli.saving import save
 from pictrait.cli.uploads import text_of
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import InvalidInputError

@@ -20,7 +20,7 @@ from pictrait.cli.deployment import calling, connected
 from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import ImageFolder, Json, OutFolder, Server, number
 from pictrait.cli.output import local_time, print_json, say, show_list, show_table, warn
-from pictrait.cli.saving import download
+from pictrait.cli.output_files import download
 from pictrait.cli.table_options import Missing, Ranges
 from pictrait.runtime.channels import Connection
 

@@ -30,8 +30,8 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import print_bytes, print_json, remark, show_table, warn
+from pictrait.cli.output_files import save
 from pictrait.cli.quiz_build import build_version
-from pictrait.cli.saving import save
 from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
 from pictrait.cli.uploads import send_file
 from pictrait.cli.version_summary import show_version, version_record

@@ -14,7 +14,7 @@ from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.cli.deployment import calling
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, check_extension, file_to_write, number, text
 from pictrait.cli.output import as_dict, local_time, print_bytes, print_json, remark, say, show_result, show_table
-from pictrait.cli.saving import save
+from pictrait.cli.output_files import save
 from pictrait.runtime.errors import InvalidInputError
 
 app = typer.Typer()

@@ -11,7 +11,7 @@ from pictrait.cli.deployment import calling, connected, reach
 from pictrait.cli.job_progress import every
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, file_to_write
 from pictrait.cli.output import as_dict, remark, say, show_list, show_result, warn
-from pictrait.cli.saving import save
+from pictrait.cli.output_files import save
 from pictrait.cli.uploads import send_file
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 

@@ -12,7 +12,7 @@ from pictrait.cli.deployment import calling, reach
 from pictrait.cli.job_progress import every, run_job
 from pictrait.cli.options import Captions, Json, Server, StudyName, file_to_write, names_in, text
 from pictrait.cli.output import remark, show_list, show_result
-from pictrait.cli.saving import save
+from pictrait.cli.output_files import save
 from pictrait.cli.uploads import send_file, send_photos
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name

@@ -25,7 +25,7 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import as_dict, local_time, print_json, remark, say, show_list, show_result, show_table, warn
-from pictrait.cli.saving import download
+from pictrait.cli.output_files import download
 from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
 from pictrait.cli.uploads import send_file, send_photos, send_questionnaire
 from pictrait.runtime.channels import LONG_CALL_SECONDS

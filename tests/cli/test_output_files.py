@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from pictrait.cli.interruption import Interrupted
-from pictrait.cli.saving import save
+from pictrait.cli.output_files import save
 from pictrait.runtime.errors import UnavailableError
 
 
@@ -42,7 +42,7 @@ def test_a_private_file_stays_private_and_a_link_stays_a_link(good):
 
 
 def test_standard_output_that_appends_to_a_file_keeps_what_it_holds(good):
-    script = "from pictrait.cli.saving import Path, save; save(Path('/dev/stdout'), [b' and more'])"
+    script = "from pictrait.cli.output_files import Path, save; save(Path('/dev/stdout'), [b' and more'])"
     with good.open("ab") as log:
         subprocess.run([sys.executable, "-c", script], stdout=log, check=True)
     assert good.read_bytes() == b"good and more"
