@@ -21,9 +21,9 @@ from pictrait.faces.model import starter_model
 from pictrait.faces.network import layers
 from pictrait.faces.network.training import fit_network
 from pictrait.faces.paper import convnets, report
-from pictrait.faces.paper.classes import accuracy, median_split
+from pictrait.faces.paper.balanced_classes import accuracy, median_split
 from pictrait.faces.paper.experiments import run_paper
-from pictrait.faces.paper.svm import svm_decisions
+from pictrait.faces.paper.svm_baseline import svm_decisions
 from pictrait.faces.predict import frame_faces, predict
 from pictrait.faces.scorer.backbone import FEATURES, Backbone, backbone_of, backbone_spec, in_batches, is_face
 from pictrait.faces.scorer.fitting import fit_head

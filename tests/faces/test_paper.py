@@ -6,8 +6,8 @@ import pytest
 import torch
 from scipy import stats
 
-from pictrait.faces.paper import convnets, experiments, humans, report, significance
-from pictrait.faces.paper.classes import classes_of, median_split
+from pictrait.faces.paper import convnets, experiments, human_baseline, report, significance
+from pictrait.faces.paper.balanced_classes import classes_of, median_split
 from pictrait.faces.ratings.rated import SingleRatings
 from tests.faces import simulated
 from tests.faces.oracles import torch_network
@@ -87,14 +87,14 @@ def test_networks_trained_side_by_side_equal_one_trained_alone():
 def test_each_rater_is_compared_with_the_mean_of_the_others():
     ratings, values = panel(np.linspace(0, 1, 50), 4, 1)
     others, cut = values[:, 1:].mean(axis=1), np.median(values.mean(axis=1))
-    agreement = humans.leave_one_out(ratings)
+    agreement = human_baseline.leave_one_out(ratings)
     assert agreement.r[0] == pytest.approx(np.corrcoef(values[:, 0], others)[0, 1])
     assert agreement.accuracy[0] == np.mean((values[:, 0] > cut) == (others > cut))
 
 
 def test_split_halves_agree_as_theory_says():
     ratings, _ = panel(np.linspace(0, 1, 2000), 8, 2)
-    assert humans.split_half(ratings).r.mean() == pytest.approx(1 / (1 + 2**2 / 4), abs=0.03)
+    assert human_baseline.split_half(ratings).r.mean() == pytest.approx(1 / (1 + 2**2 / 4), abs=0.03)
 
 
 def test_the_simulated_tests_match_their_closed_forms():

@@ -5,11 +5,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from pictrait.api.faces.v1 import models_pb2 as pb
+from pictrait.faces.jobs.face_jobs import files_of_open_jobs
 from pictrait.faces.model import starter_model
 from pictrait.faces.storage.models import ModelStore
 from pictrait.faces.storage.reports import ReportStore
 from pictrait.faces.storage.schema import METADATA, MIGRATIONS
-from pictrait.faces.tasks.kinds import files_of_open_jobs
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs import schema as job_schema

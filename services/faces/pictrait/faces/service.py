@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager
 from pictrait.api.faces.v1 import faces_pb2, models_pb2
 from pictrait.api.faces.v1.faces_pb2_grpc import add_FacesServiceServicer_to_server
 from pictrait.api.faces.v1.models_pb2_grpc import add_FaceModelsServiceServicer_to_server
+from pictrait.faces.jobs.face_jobs import FaceJobs, files_of_open_jobs
+from pictrait.faces.jobs.servicer import FaceModelsServicer
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.serving.allowances import Allowances
 from pictrait.faces.serving.backbone import SharedBackbone
 from pictrait.faces.serving.predictor import Predictor
@@ -15,9 +18,6 @@ from pictrait.faces.settings import FacesSettings, configured_spec
 from pictrait.faces.storage.models import ModelStore
 from pictrait.faces.storage.reports import ReportStore
 from pictrait.faces.storage.schema import MIGRATIONS
-from pictrait.faces.tasks.kinds import FaceJobs, files_of_open_jobs
-from pictrait.faces.tasks.servicer import FaceModelsServicer
-from pictrait.faces.tasks.workbench import Workbench
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.files.servicer import host_files
 from pictrait.runtime.hosting import Host

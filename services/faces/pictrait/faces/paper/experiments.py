@@ -10,10 +10,10 @@ from pictrait.faces.folds import assign_folds
 from pictrait.faces.metrics import Floats, correlation
 from pictrait.faces.network.deconvolution import Deconvolver, Maps
 from pictrait.faces.network.device import best_device
-from pictrait.faces.paper import convnets, humans, significance
-from pictrait.faces.paper.classes import accuracy, classes_of
+from pictrait.faces.paper import convnets, human_baseline, significance
+from pictrait.faces.paper.balanced_classes import accuracy, classes_of
 from pictrait.faces.paper.results import Results, Row
-from pictrait.faces.paper.svm import svm_decisions
+from pictrait.faces.paper.svm_baseline import svm_decisions
 from pictrait.faces.ratings.rated import RatedFaces
 from pictrait.runtime.progress import Progress, no_progress, part_of
 
@@ -26,14 +26,23 @@ def run_paper(
     crops: Pixels, rated: RatedFaces, epochs: int = convnets.EPOCHS, progress: Progress = no_progress
 ) -> Results:
     """crops: (n_faces, side, side, 3), in the order of `rated`."""
+    # II-B: small crops, and two equal classes. II-C: the folds.
     color = np.stack([resize(crop, convnets.SIDE) for crop in crops])
-    gray = np.repeat((color @ LUMA)[..., None], 3, axis=3)
-    classes, folds = classes_of(rated), assign_folds(rated.people, FOLDS)
-    standard = (rated.means - np.nanmean(rated.means, axis=0)) / np.nanstd(rated.means, axis=0)
+    classes = classes_of(rated)
+    folds = assign_folds(rated.people, FOLDS)
 
+    # II-C: the network. II-F: its deconvnet maps.
     odds, maps = _cross_validate(color, classes, folds, 2, epochs, part_of(progress, 0, 0.3), with_maps=True)
+
+    # III-B: the same network on gray pictures.
+    gray = np.repeat((color @ LUMA)[..., None], 3, axis=3)
     gray_odds, _ = _cross_validate(gray, classes, folds, 2, epochs, part_of(progress, 0.3, 0.6))
+
+    # IV: regression on standard scores.
+    standard = (rated.means - np.nanmean(rated.means, axis=0)) / np.nanstd(rated.means, axis=0)
     regressed, _ = _cross_validate(color, standard, folds, 1, epochs, part_of(progress, 0.6, 0.9))
+
+    # II-D: the linear SVM.
     decisions = svm_decisions(color, classes, folds, part_of(progress, 0.9, 0.95))
 
     def r_of(predicted: Floats) -> Floats:
@@ -42,7 +51,10 @@ def run_paper(
     # Where two classes were balanced by leaving faces out, the median lies between them.
     middle = np.nanmedian(np.where(np.isfinite(classes), standard, np.nan), axis=0)
     n_faces = np.isfinite(classes).sum(axis=0)
-    cnn_accuracy, cnn_r = accuracy(odds, classes), r_of(_probability(odds))
+
+    # II-D: accuracy and correlation. II-E: the tests against chance.
+    cnn_accuracy = accuracy(odds, classes)
+    cnn_r = r_of(_probability(odds))
     figures = {
         "cnn_accuracy": cnn_accuracy,
         "cnn_r": cnn_r,
@@ -55,6 +67,8 @@ def run_paper(
         "p_accuracy_by_chance": significance.chance_of_accuracy(cnn_accuracy, n_faces),
         "p_r_by_chance": significance.chance_of_correlation(cnn_r, rated.means),
     }
+
+    # II-D: the human baseline. II-E: the tests against it. III: a row of Table I for each attribute.
     rows = []
     for index, attribute in enumerate(rated.attributes):
         progress(0.95 + 0.05 * index / len(rated.attributes), "Comparing with the raters")
@@ -81,6 +95,7 @@ def _cross_validate(
     maps = np.zeros((2, n_attributes, n_outputs, *pictures.shape[1:]), np.float32)
     for fold in range(FOLDS):
         test = folds == fold
+        # II-B: less the mean, which is that of the training folds.
         centered = faces - faces[~test].mean(dim=(0, 2, 3), keepdim=True)
         networks = convnets.SideBySide(n_attributes, n_outputs, seed=fold).to(device)
         convnets.fit(
@@ -101,13 +116,13 @@ def _probability(odds: Floats) -> Floats:
 
 def _human_figures(rated: RatedFaces, index: int, cnn_accuracy: float, cnn_r: float) -> tuple[str, dict[str, float]]:
     ratings = rated.singles[index]
-    if raters := humans.leave_one_out(ratings):
+    if raters := human_baseline.leave_one_out(ratings):
         return "leave-one-out", {
             "human_accuracy": float(raters.accuracy.mean()),
             "human_r": float(raters.r.mean()),
             "p_accuracy_by_humans": significance.chance_for_raters(cnn_accuracy, raters.accuracy),
             "p_r_by_humans": significance.chance_for_raters(cnn_r, raters.r),
         }
-    if halves := humans.split_half(ratings):
+    if halves := human_baseline.split_half(ratings):
         return "split-half", {"human_accuracy": float(halves.accuracy.mean()), "human_r": float(halves.r.mean())}
     return "", {}

@@ -9,12 +9,12 @@ import numpy as np
 
 from pictrait.api.faces.v1.models_pb2 import FaceReport, RunFacePaperRequest
 from pictrait.faces.checkpoints import Arrays
+from pictrait.faces.jobs.rated_photos import crop_faces, job_backbone, read_ratings
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.paper.convnets import EPOCHS
 from pictrait.faces.paper.experiments import run_paper
 from pictrait.faces.paper.report import to_csv, to_html
 from pictrait.faces.paper.results import Results, Row
-from pictrait.faces.tasks.rated_photos import crop_faces, job_backbone, read_ratings
-from pictrait.faces.tasks.workbench import Workbench
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import Progress, part_of
 

@@ -2,9 +2,9 @@
 
 from pictrait.api.faces.v1.models_pb2 import EvaluateFaceModelRequest, FaceReport
 from pictrait.faces.evaluate import evaluate
+from pictrait.faces.jobs.rated_photos import crop_faces, job_backbone, read_ratings, with_only
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.scorer.backbone import FEATURES, in_batches
-from pictrait.faces.tasks.rated_photos import crop_faces, job_backbone, read_ratings, with_only
-from pictrait.faces.tasks.workbench import Workbench
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of

@@ -7,9 +7,9 @@ from google.protobuf.empty_pb2 import Empty
 from pictrait.api.faces.v1 import models_pb2 as pb
 from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceServicer
 from pictrait.api.jobs.v1.jobs_pb2 import Job
+from pictrait.faces.jobs.face_jobs import FaceJobs, Request
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.storage.models import changeable
-from pictrait.faces.tasks.kinds import FaceJobs, Request
-from pictrait.faces.tasks.workbench import Workbench
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.extras import require_torch
 from pictrait.runtime.hosting import Context

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from pictrait.api.faces.v1 import models_pb2 as pb
 from pictrait.api.jobs.v1.jobs_pb2 import Job
-from pictrait.faces.tasks.workbench import Workbench
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import NotFoundError
 from pictrait.runtime.jobs.queue import JobQueue
@@ -63,17 +63,17 @@ def _run_task(bench: Workbench, request: Request, job: RunningJob) -> dict[str, 
     # Imported on first use: they bring torch and scikit-learn, which a prediction must not wait for.
     match request:
         case pb.TrainFaceModelRequest():
-            from pictrait.faces.tasks import training
+            from pictrait.faces.jobs import train_model
 
-            return training.run(bench, request, job)
+            return train_model.run(bench, request, job)
         case pb.EvaluateFaceModelRequest():
-            from pictrait.faces.tasks import evaluating
+            from pictrait.faces.jobs import evaluate_model
 
-            return evaluating.run(bench, request, job)
+            return evaluate_model.run(bench, request, job)
         case pb.RunFacePaperRequest():
-            from pictrait.faces.tasks import paper
+            from pictrait.faces.jobs import paper_tables
 
-            return paper.run(bench, request, job)
+            return paper_tables.run(bench, request, job)
 
 
 def files_of_open_jobs(database: Database) -> set[str]:

@@ -7,12 +7,12 @@ import numpy as np
 
 from pictrait.api.faces.v1.models_pb2 import RatedPhotos
 from pictrait.faces.finding.geometry import USUAL_FRAMING, Framing, Pixels
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.predict import SHORT_SIDE
 from pictrait.faces.ratings.rated import RatedFaces
 from pictrait.faces.ratings.reading import read_rated_faces
 from pictrait.faces.scorer.backbone import Backbone
 from pictrait.faces.scorer.remembering import remembering
-from pictrait.faces.tasks.workbench import Workbench
 from pictrait.faces.training_set import TrainingSet, gather
 from pictrait.imaging.decode import decode
 from pictrait.runtime.errors import InvalidInputError

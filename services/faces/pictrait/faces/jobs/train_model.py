@@ -1,8 +1,8 @@
 """The job that trains a version."""
 
 from pictrait.api.faces.v1.models_pb2 import TrainFaceModelRequest
-from pictrait.faces.tasks.rated_photos import crop_faces, job_backbone, read_ratings
-from pictrait.faces.tasks.workbench import Workbench
+from pictrait.faces.jobs.rated_photos import crop_faces, job_backbone, read_ratings
+from pictrait.faces.jobs.workbench import Workbench
 from pictrait.faces.train import train
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
