@@ -174,7 +174,7 @@ def show_attempt(
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Print one attempt: its answers, its scores and the consent text that was agreed to."""
+    """Print one attempt. It has the answers, the scores and the consent text that was agreed to."""
     request = pb.FindAttemptRequest(quiz=quiz, **_one_id(attempt, participant_id))
     with calling(server, QuizzesServiceStub, "quiz") as quizzes:
         found = quizzes.FindAttempt(request)
