@@ -41,6 +41,8 @@ def sample_content(
                 question.options.add(id=f"{question.id}-{position}")
             if question_format == "text":
                 _add_words(question)
+            elif question_format == "rate":
+                _add_card(connection, question, (number * 47 + ord(form_id)) % 256)
             else:
                 _add_pictures(connection, question, (number * 47 + ord(form_id)) % 256)
         if scored:
@@ -62,6 +64,13 @@ def publish(connection, name, content, *, listed=False):
     return version
 
 
+def sample_deck(connection, *, cards=12, length=5, answers=6):
+    """Content with `rate` cards a1, a2 and so on, of which it asks `length` adaptively."""
+    content = sample_content(connection, formats=("rate",) * cards, options=answers)
+    with_taste(content.forms[0], 5, length=length)
+    return content
+
+
 def follow_up(form, keep):
     """Makes all but the first `keep` of a sample form's questions its follow-up."""
     form.follow_up.extend(form.questions[keep:])
@@ -76,6 +85,10 @@ def with_taste(form, dimensions, **adaptive):
     rng, options = np.random.default_rng(0), sum(len(question.options) for question in form.questions)
     loadings = rng.normal(0, dimensions**-0.5, options * dimensions)
     form.scorer.taste.CopyFrom(scorer_pb2.TasteModel(offsets=rng.normal(0, 0.5, options), loadings=loadings))
+    if form.questions[0].format == "rate":
+        offsets = [np.linspace(3, -2, len(question.options)) + rng.normal(0, 1) for question in form.questions]
+        form.scorer.taste.offsets[:] = np.concatenate(offsets)
+        form.scorer.taste.loadings[:] = 2 * loadings[: len(form.questions) * dimensions]
     for trait in form.scorer.traits:
         trait.weights[:] = rng.normal(0, dimensions**-0.5, dimensions)
         trait.calibration.sd, trait.calibration.explained = 1, 0.5
@@ -95,6 +108,15 @@ def _add_words(question):
     question.text = "I like tests."
     for position, option in enumerate(question.options):
         option.text = f"Level {position + 1}"
+
+
+def _add_card(connection, question, red):
+    _add_words(question)
+    question.text = f"I like card {question.id}."
+    (file,) = upload(connection, [(question.id, _webp((red, 90, 128)))])
+    picture = question.picture
+    picture.image, picture.alt, picture.credit = f"{question.id}.jpg", f"A plain color, {question.id}", "Public domain"
+    picture.renditions.add(sha256=file.sha256, width=64, height=64)
 
 
 def _add_pictures(connection, question, red):

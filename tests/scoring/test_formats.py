@@ -6,7 +6,7 @@ from scipy.special import expit, softmax
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.adaptive import AdaptiveOrder
-from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, PICTURE_FORMATS, format_named, picture_format_named
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, PICTURE_FORMATS, RATE, format_named, picture_format_named
 from pictrait.scoring.forms import Question, responses_of
 from pictrait.scoring.items import ItemBank
 from pictrait.scoring.score_line import ScoreLine
@@ -17,12 +17,20 @@ from tests.scoring.samples import STARTS, taste_model
 each_format = pytest.mark.parametrize("question_format", PICTURE_FORMATS, ids=lambda one: one.name)
 RNG = np.random.default_rng(0)
 ITEMS = ItemBank((0, 3), RNG.normal(size=3), RNG.normal(size=(3, 2)))
+CARD = ItemBank((0, 3), np.array([0, 0.9, -0.6]), RNG.normal(size=(1, 2)).repeat(3, axis=0))
 TASTE, SEEN = np.array([[0.4, -0.7]]), np.ones((1, 3), bool)
 
 
+def items_for(question_format):
+    return CARD if question_format == RATE else ITEMS
+
+
 def likelihoods(question_format, taste):
-    """Every answer to the one question of ITEMS, and its probability."""
-    appeal = ITEMS.offsets + ITEMS.loadings @ taste[0]
+    """Every answer to the one question of the items, and its probability."""
+    items = items_for(question_format)
+    appeal = items.offsets + items.loadings @ taste[0]
+    if question_format == RATE:
+        return np.eye(3, dtype=bool), -np.diff([1, *expit(appeal[1:]), 0])
     if question_format == PICK_ONE:
         return np.eye(3, dtype=bool), softmax(appeal)
     answers = np.array(list(product([False, True], repeat=3)))
@@ -43,18 +51,20 @@ def test_the_gradient_and_the_information_follow_from_the_likelihood(question_fo
     answers, probabilities = likelihoods(question_format, TASTE)
     moved = [likelihoods(question_format, TASTE + 1e-6 * axis)[1] for axis in np.eye(2)]
     gradients = np.log(moved / probabilities).T / 1e-6
-    chances = question_format.chances(ITEMS, TASTE, SEEN)
-    np.testing.assert_allclose(question_format.gradient(ITEMS, chances, answers), gradients, atol=1e-5)
+    items = items_for(question_format)
+    chances = question_format.chances(items, TASTE, SEEN)
+    np.testing.assert_allclose(question_format.gradient(items, chances, answers), gradients, atol=1e-5)
     fisher = gradients.T * probabilities @ gradients
-    np.testing.assert_allclose(question_format.information(ITEMS, chances)[0], fisher, atol=1e-5)
-    (amounts,), (directions,) = question_format.information_terms(ITEMS, chances)
+    np.testing.assert_allclose(question_format.information(items, chances)[0], fisher, atol=1e-5)
+    (amounts,), (directions,) = question_format.information_terms(items, chances)
     np.testing.assert_allclose(directions.T * amounts @ directions, fisher, atol=1e-5)
 
 
 @each_format
 def test_simulated_answers_follow_the_likelihood(question_format):
     answers, probabilities = likelihoods(question_format, TASTE)
-    drawn = question_format.simulate(ITEMS.appeal(TASTE.repeat(40_000, axis=0)), np.random.default_rng(0))
+    appeal = items_for(question_format).appeal(TASTE.repeat(40_000, axis=0))
+    drawn = question_format.simulate(appeal, np.random.default_rng(0))
     np.testing.assert_allclose((drawn[:, None] == answers).all(axis=2).mean(axis=0), probabilities, atol=0.008)
 
 

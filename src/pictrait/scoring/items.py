@@ -31,6 +31,11 @@ class ItemBank:
         """Each option's question."""
         return np.repeat(np.arange(len(self.option_starts) - 1), np.diff(self.option_starts))
 
+    @cached_property
+    def is_first(self) -> Flags:
+        """Whether each option is the first of its question."""
+        return np.isin(np.arange(len(self.offsets)), self.option_starts)
+
     def appeal(self, taste: Floats) -> Floats:
         """taste: (n_people, k). Returns (n_people, n_options)."""
         return self.offsets + taste @ self.loadings.T

@@ -33,6 +33,7 @@ class Scorer:
 
     order: None on a fixed form. like_from: the least rating that counts as a like, if the study had ratings.
     rating_range: the least and the greatest of those ratings.
+    rating_cuts: for `rate` questions, the least rating that stands for each answer but the lowest.
     norms_by: the covariate whose groups are the keys of `group_norms`. Those are shifted by the group's mean error, so
     that scores can be ranked among them as they are.
     """
@@ -45,6 +46,7 @@ class Scorer:
     norms_by: str = ""
     group_norms: Mapping[str, Sequence[Floats]] = field(default_factory=dict)
     rating_range: Sequence[float] = ()
+    rating_cuts: Sequence[float] = ()
 
     @property
     def norms(self) -> list[Floats]:

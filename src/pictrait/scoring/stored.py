@@ -9,7 +9,7 @@ from pictrait.api.quiz.v1 import scorer_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.adaptive import AdaptiveForm, AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
-from pictrait.scoring.formats import PICTURE_FORMATS, picture_format_named
+from pictrait.scoring.formats import PICTURE_FORMATS, format_named, picture_format_named
 from pictrait.scoring.forms import FixedForm, Question
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
@@ -47,12 +47,18 @@ def scorer_of(form: content_pb2.Form) -> Scorer | None:
             for groups in zip(*(trait.group_norms for trait in stored.traits), strict=True)
         },
         tuple(stored.rating_range),
+        tuple(stored.rating_cuts),
     )
 
 
 def scorer_message(scorer: Scorer) -> pb.Scorer:
     model = scorer.model
-    message = pb.Scorer(like_from=scorer.like_from, norms_by=scorer.norms_by, rating_range=scorer.rating_range)
+    message = pb.Scorer(
+        like_from=scorer.like_from,
+        norms_by=scorer.norms_by,
+        rating_range=scorer.rating_range,
+        rating_cuts=scorer.rating_cuts,
+    )
     for trait, line in enumerate(scorer.lines):
         message.traits.add(
             intercept=model.intercepts[trait],
@@ -62,7 +68,8 @@ def scorer_message(scorer: Scorer) -> pb.Scorer:
             group_norms=[pb.GroupNorms(group=name, norms=norms[trait]) for name, norms in scorer.group_norms.items()],
         )
     if isinstance(model, TasteScorer):
-        message.taste.CopyFrom(pb.TasteModel(offsets=model.offsets, loadings=model.loadings.ravel()))
+        loadings = model.loadings[model.items.is_first] if model.format.has_one_picture else model.loadings
+        message.taste.CopyFrom(pb.TasteModel(offsets=model.offsets, loadings=loadings.ravel()))
     if scorer.order:
         message.adaptive.CopyFrom(pb.AdaptiveOrder(**vars(scorer.order)))
     return message
@@ -74,8 +81,16 @@ def _model(form: content_pb2.Form) -> Model:
     weights = np.array([trait.weights for trait in stored.traits]).T
     if not stored.HasField("taste"):
         return AdditiveScorer(intercepts, weights, starts)
-    offsets, loadings = np.array(stored.taste.offsets), np.reshape(stored.taste.loadings, (starts[-1], -1))
-    return TasteScorer(intercepts, weights, starts, offsets, loadings, picture_format_named(form.questions[0].format))
+    question_format = picture_format_named(form.questions[0].format)
+    loadings = np.reshape(stored.taste.loadings, (_count_pictures(form), -1))
+    if question_format.has_one_picture:
+        loadings = loadings.repeat(np.diff(starts), axis=0)
+    return TasteScorer(intercepts, weights, starts, np.array(stored.taste.offsets), loadings, question_format)
+
+
+def _count_pictures(form: content_pb2.Form) -> int:
+    """In a taste model each picture has loadings."""
+    return sum(1 if format_named(one.format).has_one_picture else len(one.options) for one in form.questions)
 
 
 def _score_line(line: pb.Calibration) -> ScoreLine:
@@ -91,10 +106,15 @@ def _fault(form: content_pb2.Form) -> str | None:
         return fault
     expected, unit = options, "options"
     if stored.HasField("taste"):
-        expected, unit = len(stored.taste.loadings) // options, "dimensions of taste"
+        expected, unit = len(stored.taste.loadings) // _count_pictures(form), "dimensions of taste"
     if len(stored.rating_range) not in (0, 2):
         return "a range of ratings needs two ends"
-    numbers = [stored.like_from, *stored.rating_range, *stored.taste.offsets, *stored.taste.loadings]
+    if stored.rating_cuts and any(len(one.options) != len(stored.rating_cuts) + 1 for one in form.questions):
+        return "cuts of the ratings must be one fewer than each question's answers"
+    if (np.diff(stored.rating_cuts) <= 0).any():
+        return "cuts of the ratings must rise"
+    numbers = [stored.like_from, *stored.rating_range, *stored.rating_cuts]
+    numbers += [*stored.taste.offsets, *stored.taste.loadings]
     for number, trait in enumerate(stored.traits, 1):
         line = trait.calibration
         if len(trait.weights) != expected:
@@ -117,9 +137,14 @@ def _taste_fault(form: content_pb2.Form, options: int) -> str | None:
     names = [one.name for one in PICTURE_FORMATS]
     if not any(all(question.format == name for question in form.questions) for name in names):
         return f"a taste model needs every question to be {', or every one '.join(names)}"
-    dimensions, over = divmod(len(stored.taste.loadings), options)
+    dimensions, over = divmod(len(stored.taste.loadings), _count_pictures(form))
     if len(stored.taste.offsets) != options or over or not 1 <= dimensions <= MAX_TASTE_DIMENSIONS:
         return f"each of the {options} options needs an offset and the same 1 to {MAX_TASTE_DIMENSIONS} loadings"
+    if format_named(form.questions[0].format).has_ordered_options:
+        ends = np.cumsum([len(question.options) for question in form.questions])
+        for question, offsets in zip(form.questions, np.split(np.array(stored.taste.offsets), ends), strict=False):
+            if (np.diff(offsets[1:]) >= 0).any():
+                return f'the offsets of question "{question.id}" must fall from its second answer on'
     fits = 0 <= order.pinned <= order.length and 1 <= order.length <= len(form.questions) and 0 <= order.precision < 1
     if stored.HasField("adaptive") and not fits:
         return f"adaptive order needs a length of 1 to {len(form.questions)}, no more pinned, and a precision below 1"

@@ -55,7 +55,8 @@ def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool
     elif not any(form.scorer.validated):
         about_scores = _NOT_VALIDATED
     else:
-        about_scores = _BY_EVIDENCE.get(version.evidence, "") + _UNUSUAL_TAP_RATE * unusual_tap_rate
+        about_scores = version.content.report.sample or _BY_EVIDENCE.get(version.evidence, "")
+        about_scores += _UNUSUAL_TAP_RATE * unusual_tap_rate
     return f"{before_starting(version)} {about_scores}".strip()
 
 

@@ -7,12 +7,14 @@ from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.formats.base import PictureFormat, QuestionFormat
 from pictrait.scoring.formats.like_any import LikeAny
 from pictrait.scoring.formats.pick_one import PickOne
+from pictrait.scoring.formats.rate import Rate
 from pictrait.scoring.formats.text import Text
 
 PICK_ONE = PickOne()
 LIKE_ANY = LikeAny()
+RATE = Rate()
 TEXT = Text()
-FORMATS: tuple[QuestionFormat, ...] = (PICK_ONE, LIKE_ANY, TEXT)
+FORMATS: tuple[QuestionFormat, ...] = (PICK_ONE, LIKE_ANY, RATE, TEXT)
 PICTURE_FORMATS = tuple(one for one in FORMATS if isinstance(one, PictureFormat))
 
 _Format = TypeVar("_Format", bound=QuestionFormat)

@@ -20,6 +20,8 @@ class QuestionFormat:
     """The name in messages, files and commands."""
     has_ordered_options: ClassVar[bool] = False
     """The options are the words of a scale, so they have no pictures and are never shuffled."""
+    has_one_picture: ClassVar[bool] = False
+    """The question itself has a picture, which the options are answers about."""
     has_taps: ClassVar[bool] = False
     """Each option is tapped or not by itself, so it is a judgment of its own and counts toward the tap rate."""
     column_meaning: ClassVar[str] = "The value of the option chosen."

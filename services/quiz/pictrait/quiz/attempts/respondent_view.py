@@ -8,6 +8,7 @@ from pictrait.quiz import notices
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.attempts.trait_words import words_for
 from pictrait.quiz.fieldwork.store import Standing
+from pictrait.quiz.quizzes.content import pictures_of
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
 from pictrait.quiz.quizzes.wording import consent_id
 from pictrait.runtime.clock import timestamp
@@ -20,7 +21,7 @@ _COVER_PICTURES = 6
 def published_quiz(version: ServedVersion, wording: Wording, standing: Standing) -> pb.PublishedQuiz:
     form, settings = version.choose_form(""), standing.settings
     # One picture from each of several concepts, which tells nothing about any one question.
-    cover = {each.concept_id or each.id: each.options[0] for each in form.questions if each.options[0].renditions}
+    cover = {each.concept_id or each.id: pictures_of(each)[0] for each in form.questions if pictures_of(each)}
     message = pb.PublishedQuiz(
         name=version.quiz,
         title=wording.title,
@@ -72,6 +73,8 @@ def attempt_message(
     )
     if remaining:
         _show(message.question, remaining[0], attempt, form)
+        for option, position in form.rules.branches(attempt.answers, remaining[0]).items():
+            _show(message.next_questions[message.question.options[option].id], position, attempt, form)
     if minimal:
         return message
     for position, chosen in attempt.answers:

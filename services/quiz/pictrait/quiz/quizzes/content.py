@@ -7,7 +7,8 @@ from pictrait.api.quiz.v1 import content_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.names import checked_name
-from pictrait.scoring.formats import TEXT, format_named
+from pictrait.scoring.formats import RATE, TEXT, format_named
+from pictrait.scoring.formats.rate import MAX_ANSWERS
 from pictrait.scoring.stored import scorer_of
 
 EVIDENCE = ("observed", "replayed", "inferred", "simulated")
@@ -36,13 +37,18 @@ def questions_of(form: pb.Form) -> list[pb.FormQuestion]:
     return [*form.questions, *form.follow_up]
 
 
+def pictures_of(question: pb.FormQuestion) -> list[pb.FormOption]:
+    """The question's own picture, or else those of its options. A text item has none."""
+    return [one for one in (question.picture, *question.options) if one.renditions]
+
+
 def picture_hashes(content: pb.QuizContent) -> set[str]:
     return {
         rendition.sha256
         for form in content.forms
         for question in questions_of(form)
-        for option in question.options
-        for rendition in option.renditions
+        for picture in pictures_of(question)
+        for rendition in picture.renditions
     }
 
 
@@ -57,7 +63,7 @@ def _check_form(form: pb.Form) -> None:
     earlier: dict[str, tuple[str, list[str]]] = {}
     for question in questions:
         _check_question(question)
-        shape = question.format, [option.image or option.text for option in question.options]
+        shape = question.format, [one.image or one.text for one in (question.picture, *question.options)]
         if question.repeats and earlier.get(question.repeats) != shape:
             raise InvalidInputError(
                 f'Question "{question.id}" must repeat an earlier question of form {form.id}, with the same format '
@@ -85,7 +91,14 @@ def _check_question(question: pb.FormQuestion) -> None:
     if not 2 <= len(question.options) <= MAX_OPTIONS:
         raise InvalidInputError(f"{place} has {len(question.options)} options; give 2 to {MAX_OPTIONS}.")
     _check_ids("option", (option.id for option in question.options))
-    if question_format == TEXT:
+    if question_format.has_one_picture != question.HasField("picture"):
+        raise InvalidInputError(f"{place}: a {RATE.name} question has a picture of its own, and no other format does.")
+    if question_format == RATE:
+        if len(question.options) > MAX_ANSWERS:
+            raise InvalidInputError(f"{place} has {len(question.options)} answers; give 2 to {MAX_ANSWERS}.")
+        if not question.picture.renditions or not all(one.text and not one.renditions for one in question.options):
+            raise InvalidInputError(f"{place} needs its picture's renditions, and answers with a text and no picture.")
+    elif question_format == TEXT:
         if not (question.text and all(option.text for option in question.options)):
             raise InvalidInputError(f"{place} is a text item, so it and each of its options need a text.")
     elif not all(option.renditions for option in question.options):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from pictrait.scoring.adaptive import FINISHED, AdaptiveForm
+from pictrait.scoring.formats import format_named
 from pictrait.scoring.forms import Answer, FixedForm, Question
 
 # Enough for the attempts under way, each of which asks three times an answer what comes next.
@@ -27,6 +28,25 @@ class Course(FixedForm):
         if self._has_begun_follow_up(answers):
             return range(answers[-1][0] + 1, len(self.questions))
         return self._next_own(tuple(answers)) or self.follow_up
+
+    def branches(self, answers: Sequence[Answer], current: int) -> dict[int, int]:
+        """For each option of the current question, the question that would follow it, unless that ends the attempt.
+
+        Empty unless the question is adaptive and its options are ordered answers, of which there are few.
+        """
+        question = self.questions[current]
+        if not isinstance(self._own, AdaptiveForm) or current in self.follow_up:
+            return {}
+        if not format_named(question.format).has_ordered_options:
+            return {}
+        attempts = [[*answers, (current, (option,))] for option in range(len(question.options))]
+        following = {}
+        for option, position in enumerate(self._own.next_questions(attempts)):
+            if position != FINISHED:
+                following[option] = position
+            elif self.follow_up:
+                following[option] = self.follow_up[0]
+        return following
 
     def with_answer(self, answers: Sequence[Answer], question_id: str, option_ids: Sequence[str]) -> list[Answer]:
         after = super().with_answer(answers, question_id, option_ids)

@@ -40,7 +40,7 @@ class ServedForm:
         return [public_question(question) for question in self.questions]
 
     def draw_option_order(self) -> bytes:
-        """In the layout of the `option_order` column. A text item's answers are a scale, and keep their order."""
+        """In the layout of the `option_order` column. Answers that form a scale keep their order."""
         order = bytearray()
         for question in self.rules.questions:
             positions = list(range(len(question.options)))
@@ -91,6 +91,9 @@ def public_question(question: content_pb2.FormQuestion, preview_id: str = "") ->
     wording = attempts_pb2.Question(
         id=question.id, format=question.format, text=question.text or None, prompt=question.prompt or None
     )
+    if question.HasField("picture"):
+        wording.picture.CopyFrom(public_option(question.picture, preview_id))
+        wording.picture.id = question.id
     return PublicQuestion(wording, [public_option(option, preview_id) for option in question.options])
 
 

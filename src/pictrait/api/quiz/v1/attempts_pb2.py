@@ -19,13 +19,15 @@ from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_
 from pictrait.api.quiz.v1 import report_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_report__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#pictrait/api/quiz/v1/attempts.proto\x12\x14pictrait.api.quiz.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\x1a!pictrait/api/quiz/v1/report.proto\"\xa6\x03\n\rPublishedQuiz\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06length\x18\x03 \x01(\x05\x12\x0f\n\x07\x63onsent\x18\x04 \x01(\t\x12\x10\n\x08\x65vidence\x18\x05 \x01(\t\x12\x0e\n\x06notice\x18\x06 \x01(\t\x12\x0f\n\x07version\x18\x07 \x01(\x05\x12+\n\x05\x63over\x18\x08 \x03(\x0b\x32\x1c.pictrait.api.quiz.v1.Option\x12,\n\x06report\x18\t \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Report\x12\x17\n\x0fparticipant_ids\x18\n \x01(\t\x12\x1d\n\x15participant_parameter\x18\x0b \x01(\t\x12\x11\n\tclosed_by\x18\x0c \x01(\t\x12\x16\n\x0e\x63losed_message\x18\r \x01(\t\x12\x17\n\x0f\x61llowed_origins\x18\x0e \x03(\t\x12\x0e\n\x06groups\x18\x0f \x03(\t\x12\x10\n\x08\x61\x64\x61ptive\x18\x10 \x01(\x08\x12\x12\n\nconsent_id\x18\x11 \x01(\t\x12\x17\n\x0flink_parameters\x18\x12 \x03(\t\"\xf3\x02\n\x07\x41ttempt\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\x05token\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x0c\n\x04quiz\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x05 \x01(\t\x12\x10\n\x08\x61nswered\x18\x06 \x01(\x05\x12\r\n\x05total\x18\x07 \x01(\x05\x12\x32\n\x08question\x18\x08 \x01(\x0b\x32\x1e.pictrait.api.quiz.v1.QuestionH\x00\x12.\n\x06result\x18\t \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.ResultH\x00\x12/\n\x07history\x18\n \x03(\x0b\x32\x1e.pictrait.api.quiz.v1.Question\x12\x30\n\x08upcoming\x18\x0b \x03(\x0b\x32\x1e.pictrait.api.quiz.v1.Question\x12\x10\n\x08\x61\x64\x61ptive\x18\x0c \x01(\x08\x12\x0f\n\x07preview\x18\r \x01(\x08\x42\x06\n\x04nextB\x08\n\x06_token\"\xb3\x01\n\x08Question\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12-\n\x07options\x18\x03 \x03(\x0b\x32\x1c.pictrait.api.quiz.v1.Option\x12\x11\n\x04text\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x0e\n\x06\x63hosen\x18\x05 \x03(\t\x12\x13\n\x06prompt\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x10\n\x08\x61\x64\x61ptive\x18\x07 \x01(\x08\x42\x07\n\x05_textB\t\n\x07_prompt\"\x92\x01\n\x06Option\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\timage_url\x18\x02 \x01(\t\x12\x0b\n\x03\x61lt\x18\x03 \x01(\t\x12\x30\n\x05sizes\x18\x04 \x03(\x0b\x32!.pictrait.api.quiz.v1.PictureSize\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\x12\x11\n\x04text\x18\x06 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_text\"9\n\x0bPictureSize\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\"\xa8\x02\n\x06Result\x12\x10\n\x08\x65vidence\x18\x01 \x01(\t\x12\x38\n\x06traits\x18\x02 \x03(\x0b\x32(.pictrait.api.quiz.v1.Result.TraitsEntry\x12\x0e\n\x06notice\x18\x03 \x01(\t\x12\x17\n\nfit_rating\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x19\n\x0credirect_url\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05group\x18\x06 \x01(\tH\x02\x88\x01\x01\x1aP\n\x0bTraitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.pictrait.api.quiz.v1.TraitResult:\x02\x38\x01\x42\r\n\x0b_fit_ratingB\x0f\n\r_redirect_urlB\x08\n\x06_group\"\xdc\x01\n\x0bTraitResult\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x12\n\npercentile\x18\x04 \x01(\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05label\x18\x06 \x01(\t\x12\x11\n\tscale_low\x18\x07 \x01(\x01\x12\x14\n\x0cscale_median\x18\x08 \x01(\x01\x12\x12\n\nscale_high\x18\t \x01(\x01\x12\x10\n\x08position\x18\n \x01(\x05\x12\x10\n\x08low_pole\x18\x0b \x01(\t\x12\x11\n\thigh_pole\x18\x0c \x01(\t\"\xab\x03\n\x0b\x41ttemptCopy\x12.\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x1d.pictrait.api.quiz.v1.Attempt\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x03 \x01(\t\x12\x30\n\x0c\x63onsent_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x66inish_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1b\n\x0eparticipant_id\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05group\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x0cmilliseconds\x18\x08 \x03(\x05\x12N\n\x0flink_parameters\x18\t \x03(\x0b\x32\x35.pictrait.api.quiz.v1.AttemptCopy.LinkParametersEntry\x1a\x35\n\x13LinkParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x11\n\x0f_participant_idB\x08\n\x06_group\"\'\n\x17GetPublishedQuizRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\"D\n\x1bListPublishedQuizzesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"m\n\x1cListPublishedQuizzesResponse\x12\x34\n\x07quizzes\x18\x01 \x03(\x0b\x32#.pictrait.api.quiz.v1.PublishedQuiz\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xb6\x02\n\x13StartAttemptRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x02 \x01(\x08\x12\x0c\n\x04\x66orm\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x16\n\x0eparticipant_id\x18\x05 \x01(\t\x12\x14\n\x0credirect_url\x18\x06 \x01(\t\x12\r\n\x05group\x18\x07 \x01(\t\x12\x12\n\nconsent_id\x18\x08 \x01(\t\x12V\n\x0flink_parameters\x18\t \x03(\x0b\x32=.pictrait.api.quiz.v1.StartAttemptRequest.LinkParametersEntry\x1a\x35\n\x13LinkParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\'\n\x11GetAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\"\x86\x01\n\rAnswerRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\x12\x13\n\x0bquestion_id\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\x12\x19\n\x0cmilliseconds\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07minimal\x18\x05 \x01(\x08\x42\x0f\n\r_milliseconds\"4\n\x0eRateFitRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\"*\n\x14\x44\x65leteAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\",\n\x16\x44ownloadAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\">\n\x18GetPreviewPictureRequest\x12\x12\n\npreview_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"\x1e\n\x0ePreviewPicture\x12\x0c\n\x04webp\x18\x01 \x01(\x0c\"P\n\x12\x43heckOriginRequest\x12\x0e\n\x06origin\x18\x01 \x01(\t\x12\x0e\n\x04quiz\x18\x02 \x01(\tH\x00\x12\x11\n\x07\x61ttempt\x18\x03 \x01(\tH\x00\x42\x07\n\x05\x61\x62out\"5\n\x13\x43heckOriginResponse\x12\x0f\n\x07\x61llowed\x18\x01 \x01(\x08\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x32\xc7\x08\n\x0f\x41ttemptsService\x12r\n\x10GetPublishedQuiz\x12-.pictrait.api.quiz.v1.GetPublishedQuizRequest\x1a#.pictrait.api.quiz.v1.PublishedQuiz\"\n\xca\xf3\x18\x06\x61nyone\x12\x89\x01\n\x14ListPublishedQuizzes\x12\x31.pictrait.api.quiz.v1.ListPublishedQuizzesRequest\x1a\x32.pictrait.api.quiz.v1.ListPublishedQuizzesResponse\"\n\xca\xf3\x18\x06\x61nyone\x12\x64\n\x0cStartAttempt\x12).pictrait.api.quiz.v1.StartAttemptRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12`\n\nGetAttempt\x12\'.pictrait.api.quiz.v1.GetAttemptRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12X\n\x06\x41nswer\x12#.pictrait.api.quiz.v1.AnswerRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12Z\n\x07RateFit\x12$.pictrait.api.quiz.v1.RateFitRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12_\n\rDeleteAttempt\x12*.pictrait.api.quiz.v1.DeleteAttemptRequest\x1a\x16.google.protobuf.Empty\"\n\xca\xf3\x18\x06\x61nyone\x12n\n\x0f\x44ownloadAttempt\x12,.pictrait.api.quiz.v1.DownloadAttemptRequest\x1a!.pictrait.api.quiz.v1.AttemptCopy\"\n\xca\xf3\x18\x06\x61nyone\x12u\n\x11GetPreviewPicture\x12..pictrait.api.quiz.v1.GetPreviewPictureRequest\x1a$.pictrait.api.quiz.v1.PreviewPicture\"\n\xca\xf3\x18\x06\x61nyone\x12n\n\x0b\x43heckOrigin\x12(.pictrait.api.quiz.v1.CheckOriginRequest\x1a).pictrait.api.quiz.v1.CheckOriginResponse\"\n\xca\xf3\x18\x06\x61nyoneb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n#pictrait/api/quiz/v1/attempts.proto\x12\x14pictrait.api.quiz.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a!pictrait/api/keys/v1/access.proto\x1a!pictrait/api/quiz/v1/report.proto\"\xa6\x03\n\rPublishedQuiz\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0e\n\x06length\x18\x03 \x01(\x05\x12\x0f\n\x07\x63onsent\x18\x04 \x01(\t\x12\x10\n\x08\x65vidence\x18\x05 \x01(\t\x12\x0e\n\x06notice\x18\x06 \x01(\t\x12\x0f\n\x07version\x18\x07 \x01(\x05\x12+\n\x05\x63over\x18\x08 \x03(\x0b\x32\x1c.pictrait.api.quiz.v1.Option\x12,\n\x06report\x18\t \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Report\x12\x17\n\x0fparticipant_ids\x18\n \x01(\t\x12\x1d\n\x15participant_parameter\x18\x0b \x01(\t\x12\x11\n\tclosed_by\x18\x0c \x01(\t\x12\x16\n\x0e\x63losed_message\x18\r \x01(\t\x12\x17\n\x0f\x61llowed_origins\x18\x0e \x03(\t\x12\x0e\n\x06groups\x18\x0f \x03(\t\x12\x10\n\x08\x61\x64\x61ptive\x18\x10 \x01(\x08\x12\x12\n\nconsent_id\x18\x11 \x01(\t\x12\x17\n\x0flink_parameters\x18\x12 \x03(\t\"\x93\x04\n\x07\x41ttempt\x12\n\n\x02id\x18\x01 \x01(\t\x12\x12\n\x05token\x18\x02 \x01(\tH\x01\x88\x01\x01\x12\x0c\n\x04quiz\x18\x03 \x01(\t\x12\x0f\n\x07version\x18\x04 \x01(\x05\x12\x0c\n\x04\x66orm\x18\x05 \x01(\t\x12\x10\n\x08\x61nswered\x18\x06 \x01(\x05\x12\r\n\x05total\x18\x07 \x01(\x05\x12\x32\n\x08question\x18\x08 \x01(\x0b\x32\x1e.pictrait.api.quiz.v1.QuestionH\x00\x12.\n\x06result\x18\t \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.ResultH\x00\x12/\n\x07history\x18\n \x03(\x0b\x32\x1e.pictrait.api.quiz.v1.Question\x12\x30\n\x08upcoming\x18\x0b \x03(\x0b\x32\x1e.pictrait.api.quiz.v1.Question\x12\x10\n\x08\x61\x64\x61ptive\x18\x0c \x01(\x08\x12\x0f\n\x07preview\x18\r \x01(\x08\x12H\n\x0enext_questions\x18\x14 \x03(\x0b\x32\x30.pictrait.api.quiz.v1.Attempt.NextQuestionsEntry\x1aT\n\x12NextQuestionsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12-\n\x05value\x18\x02 \x01(\x0b\x32\x1e.pictrait.api.quiz.v1.Question:\x02\x38\x01\x42\x06\n\x04nextB\x08\n\x06_token\"\xe2\x01\n\x08Question\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12-\n\x07options\x18\x03 \x03(\x0b\x32\x1c.pictrait.api.quiz.v1.Option\x12\x11\n\x04text\x18\x04 \x01(\tH\x00\x88\x01\x01\x12\x0e\n\x06\x63hosen\x18\x05 \x03(\t\x12\x13\n\x06prompt\x18\x06 \x01(\tH\x01\x88\x01\x01\x12\x10\n\x08\x61\x64\x61ptive\x18\x07 \x01(\x08\x12-\n\x07picture\x18\x08 \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.OptionB\x07\n\x05_textB\t\n\x07_prompt\"\x92\x01\n\x06Option\x12\n\n\x02id\x18\x01 \x01(\t\x12\x11\n\timage_url\x18\x02 \x01(\t\x12\x0b\n\x03\x61lt\x18\x03 \x01(\t\x12\x30\n\x05sizes\x18\x04 \x03(\x0b\x32!.pictrait.api.quiz.v1.PictureSize\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\x12\x11\n\x04text\x18\x06 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_text\"9\n\x0bPictureSize\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\"\xa8\x02\n\x06Result\x12\x10\n\x08\x65vidence\x18\x01 \x01(\t\x12\x38\n\x06traits\x18\x02 \x03(\x0b\x32(.pictrait.api.quiz.v1.Result.TraitsEntry\x12\x0e\n\x06notice\x18\x03 \x01(\t\x12\x17\n\nfit_rating\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x19\n\x0credirect_url\x18\x05 \x01(\tH\x01\x88\x01\x01\x12\x12\n\x05group\x18\x06 \x01(\tH\x02\x88\x01\x01\x1aP\n\x0bTraitsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\x30\n\x05value\x18\x02 \x01(\x0b\x32!.pictrait.api.quiz.v1.TraitResult:\x02\x38\x01\x42\r\n\x0b_fit_ratingB\x0f\n\r_redirect_urlB\x08\n\x06_group\"\xdc\x01\n\x0bTraitResult\x12\r\n\x05score\x18\x01 \x01(\x01\x12\x0b\n\x03low\x18\x02 \x01(\x01\x12\x0c\n\x04high\x18\x03 \x01(\x01\x12\x12\n\npercentile\x18\x04 \x01(\x01\x12\x0c\n\x04text\x18\x05 \x01(\t\x12\r\n\x05label\x18\x06 \x01(\t\x12\x11\n\tscale_low\x18\x07 \x01(\x01\x12\x14\n\x0cscale_median\x18\x08 \x01(\x01\x12\x12\n\nscale_high\x18\t \x01(\x01\x12\x10\n\x08position\x18\n \x01(\x05\x12\x10\n\x08low_pole\x18\x0b \x01(\t\x12\x11\n\thigh_pole\x18\x0c \x01(\t\"\xab\x03\n\x0b\x41ttemptCopy\x12.\n\x07\x61ttempt\x18\x01 \x01(\x0b\x32\x1d.pictrait.api.quiz.v1.Attempt\x12\r\n\x05title\x18\x02 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x03 \x01(\t\x12\x30\n\x0c\x63onsent_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x66inish_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1b\n\x0eparticipant_id\x18\x06 \x01(\tH\x00\x88\x01\x01\x12\x12\n\x05group\x18\x07 \x01(\tH\x01\x88\x01\x01\x12\x14\n\x0cmilliseconds\x18\x08 \x03(\x05\x12N\n\x0flink_parameters\x18\t \x03(\x0b\x32\x35.pictrait.api.quiz.v1.AttemptCopy.LinkParametersEntry\x1a\x35\n\x13LinkParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x11\n\x0f_participant_idB\x08\n\x06_group\"\'\n\x17GetPublishedQuizRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\"D\n\x1bListPublishedQuizzesRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"m\n\x1cListPublishedQuizzesResponse\x12\x34\n\x07quizzes\x18\x01 \x03(\x0b\x32#.pictrait.api.quiz.v1.PublishedQuiz\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\xb6\x02\n\x13StartAttemptRequest\x12\x0c\n\x04quiz\x18\x01 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x02 \x01(\x08\x12\x0c\n\x04\x66orm\x18\x03 \x01(\t\x12\x12\n\nrequest_id\x18\x04 \x01(\t\x12\x16\n\x0eparticipant_id\x18\x05 \x01(\t\x12\x14\n\x0credirect_url\x18\x06 \x01(\t\x12\r\n\x05group\x18\x07 \x01(\t\x12\x12\n\nconsent_id\x18\x08 \x01(\t\x12V\n\x0flink_parameters\x18\t \x03(\x0b\x32=.pictrait.api.quiz.v1.StartAttemptRequest.LinkParametersEntry\x1a\x35\n\x13LinkParametersEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\'\n\x11GetAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\"\x86\x01\n\rAnswerRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\x12\x13\n\x0bquestion_id\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x03(\t\x12\x19\n\x0cmilliseconds\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x0f\n\x07minimal\x18\x05 \x01(\x08\x42\x0f\n\r_milliseconds\"4\n\x0eRateFitRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\x12\x0e\n\x06rating\x18\x02 \x01(\x05\"*\n\x14\x44\x65leteAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\",\n\x16\x44ownloadAttemptRequest\x12\x12\n\nattempt_id\x18\x01 \x01(\t\">\n\x18GetPreviewPictureRequest\x12\x12\n\npreview_id\x18\x01 \x01(\t\x12\x0e\n\x06sha256\x18\x02 \x01(\t\"\x1e\n\x0ePreviewPicture\x12\x0c\n\x04webp\x18\x01 \x01(\x0c\"P\n\x12\x43heckOriginRequest\x12\x0e\n\x06origin\x18\x01 \x01(\t\x12\x0e\n\x04quiz\x18\x02 \x01(\tH\x00\x12\x11\n\x07\x61ttempt\x18\x03 \x01(\tH\x00\x42\x07\n\x05\x61\x62out\"5\n\x13\x43heckOriginResponse\x12\x0f\n\x07\x61llowed\x18\x01 \x01(\x08\x12\r\n\x05\x66ound\x18\x02 \x01(\x08\x32\xc7\x08\n\x0f\x41ttemptsService\x12r\n\x10GetPublishedQuiz\x12-.pictrait.api.quiz.v1.GetPublishedQuizRequest\x1a#.pictrait.api.quiz.v1.PublishedQuiz\"\n\xca\xf3\x18\x06\x61nyone\x12\x89\x01\n\x14ListPublishedQuizzes\x12\x31.pictrait.api.quiz.v1.ListPublishedQuizzesRequest\x1a\x32.pictrait.api.quiz.v1.ListPublishedQuizzesResponse\"\n\xca\xf3\x18\x06\x61nyone\x12\x64\n\x0cStartAttempt\x12).pictrait.api.quiz.v1.StartAttemptRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12`\n\nGetAttempt\x12\'.pictrait.api.quiz.v1.GetAttemptRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12X\n\x06\x41nswer\x12#.pictrait.api.quiz.v1.AnswerRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12Z\n\x07RateFit\x12$.pictrait.api.quiz.v1.RateFitRequest\x1a\x1d.pictrait.api.quiz.v1.Attempt\"\n\xca\xf3\x18\x06\x61nyone\x12_\n\rDeleteAttempt\x12*.pictrait.api.quiz.v1.DeleteAttemptRequest\x1a\x16.google.protobuf.Empty\"\n\xca\xf3\x18\x06\x61nyone\x12n\n\x0f\x44ownloadAttempt\x12,.pictrait.api.quiz.v1.DownloadAttemptRequest\x1a!.pictrait.api.quiz.v1.AttemptCopy\"\n\xca\xf3\x18\x06\x61nyone\x12u\n\x11GetPreviewPicture\x12..pictrait.api.quiz.v1.GetPreviewPictureRequest\x1a$.pictrait.api.quiz.v1.PreviewPicture\"\n\xca\xf3\x18\x06\x61nyone\x12n\n\x0b\x43heckOrigin\x12(.pictrait.api.quiz.v1.CheckOriginRequest\x1a).pictrait.api.quiz.v1.CheckOriginResponse\"\n\xca\xf3\x18\x06\x61nyoneb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pictrait.api.quiz.v1.attempts_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
+  _globals['_ATTEMPT_NEXTQUESTIONSENTRY']._loaded_options = None
+  _globals['_ATTEMPT_NEXTQUESTIONSENTRY']._serialized_options = b'8\001'
   _globals['_RESULT_TRAITSENTRY']._loaded_options = None
   _globals['_RESULT_TRAITSENTRY']._serialized_options = b'8\001'
   _globals['_ATTEMPTCOPY_LINKPARAMETERSENTRY']._loaded_options = None
@@ -55,51 +57,53 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PUBLISHEDQUIZ']._serialized_start=194
   _globals['_PUBLISHEDQUIZ']._serialized_end=616
   _globals['_ATTEMPT']._serialized_start=619
-  _globals['_ATTEMPT']._serialized_end=990
-  _globals['_QUESTION']._serialized_start=993
-  _globals['_QUESTION']._serialized_end=1172
-  _globals['_OPTION']._serialized_start=1175
-  _globals['_OPTION']._serialized_end=1321
-  _globals['_PICTURESIZE']._serialized_start=1323
-  _globals['_PICTURESIZE']._serialized_end=1380
-  _globals['_RESULT']._serialized_start=1383
-  _globals['_RESULT']._serialized_end=1679
-  _globals['_RESULT_TRAITSENTRY']._serialized_start=1557
-  _globals['_RESULT_TRAITSENTRY']._serialized_end=1637
-  _globals['_TRAITRESULT']._serialized_start=1682
-  _globals['_TRAITRESULT']._serialized_end=1902
-  _globals['_ATTEMPTCOPY']._serialized_start=1905
-  _globals['_ATTEMPTCOPY']._serialized_end=2332
-  _globals['_ATTEMPTCOPY_LINKPARAMETERSENTRY']._serialized_start=2250
-  _globals['_ATTEMPTCOPY_LINKPARAMETERSENTRY']._serialized_end=2303
-  _globals['_GETPUBLISHEDQUIZREQUEST']._serialized_start=2334
-  _globals['_GETPUBLISHEDQUIZREQUEST']._serialized_end=2373
-  _globals['_LISTPUBLISHEDQUIZZESREQUEST']._serialized_start=2375
-  _globals['_LISTPUBLISHEDQUIZZESREQUEST']._serialized_end=2443
-  _globals['_LISTPUBLISHEDQUIZZESRESPONSE']._serialized_start=2445
-  _globals['_LISTPUBLISHEDQUIZZESRESPONSE']._serialized_end=2554
-  _globals['_STARTATTEMPTREQUEST']._serialized_start=2557
-  _globals['_STARTATTEMPTREQUEST']._serialized_end=2867
-  _globals['_STARTATTEMPTREQUEST_LINKPARAMETERSENTRY']._serialized_start=2250
-  _globals['_STARTATTEMPTREQUEST_LINKPARAMETERSENTRY']._serialized_end=2303
-  _globals['_GETATTEMPTREQUEST']._serialized_start=2869
-  _globals['_GETATTEMPTREQUEST']._serialized_end=2908
-  _globals['_ANSWERREQUEST']._serialized_start=2911
-  _globals['_ANSWERREQUEST']._serialized_end=3045
-  _globals['_RATEFITREQUEST']._serialized_start=3047
-  _globals['_RATEFITREQUEST']._serialized_end=3099
-  _globals['_DELETEATTEMPTREQUEST']._serialized_start=3101
-  _globals['_DELETEATTEMPTREQUEST']._serialized_end=3143
-  _globals['_DOWNLOADATTEMPTREQUEST']._serialized_start=3145
-  _globals['_DOWNLOADATTEMPTREQUEST']._serialized_end=3189
-  _globals['_GETPREVIEWPICTUREREQUEST']._serialized_start=3191
-  _globals['_GETPREVIEWPICTUREREQUEST']._serialized_end=3253
-  _globals['_PREVIEWPICTURE']._serialized_start=3255
-  _globals['_PREVIEWPICTURE']._serialized_end=3285
-  _globals['_CHECKORIGINREQUEST']._serialized_start=3287
-  _globals['_CHECKORIGINREQUEST']._serialized_end=3367
-  _globals['_CHECKORIGINRESPONSE']._serialized_start=3369
-  _globals['_CHECKORIGINRESPONSE']._serialized_end=3422
-  _globals['_ATTEMPTSSERVICE']._serialized_start=3425
-  _globals['_ATTEMPTSSERVICE']._serialized_end=4520
+  _globals['_ATTEMPT']._serialized_end=1150
+  _globals['_ATTEMPT_NEXTQUESTIONSENTRY']._serialized_start=1048
+  _globals['_ATTEMPT_NEXTQUESTIONSENTRY']._serialized_end=1132
+  _globals['_QUESTION']._serialized_start=1153
+  _globals['_QUESTION']._serialized_end=1379
+  _globals['_OPTION']._serialized_start=1382
+  _globals['_OPTION']._serialized_end=1528
+  _globals['_PICTURESIZE']._serialized_start=1530
+  _globals['_PICTURESIZE']._serialized_end=1587
+  _globals['_RESULT']._serialized_start=1590
+  _globals['_RESULT']._serialized_end=1886
+  _globals['_RESULT_TRAITSENTRY']._serialized_start=1764
+  _globals['_RESULT_TRAITSENTRY']._serialized_end=1844
+  _globals['_TRAITRESULT']._serialized_start=1889
+  _globals['_TRAITRESULT']._serialized_end=2109
+  _globals['_ATTEMPTCOPY']._serialized_start=2112
+  _globals['_ATTEMPTCOPY']._serialized_end=2539
+  _globals['_ATTEMPTCOPY_LINKPARAMETERSENTRY']._serialized_start=2457
+  _globals['_ATTEMPTCOPY_LINKPARAMETERSENTRY']._serialized_end=2510
+  _globals['_GETPUBLISHEDQUIZREQUEST']._serialized_start=2541
+  _globals['_GETPUBLISHEDQUIZREQUEST']._serialized_end=2580
+  _globals['_LISTPUBLISHEDQUIZZESREQUEST']._serialized_start=2582
+  _globals['_LISTPUBLISHEDQUIZZESREQUEST']._serialized_end=2650
+  _globals['_LISTPUBLISHEDQUIZZESRESPONSE']._serialized_start=2652
+  _globals['_LISTPUBLISHEDQUIZZESRESPONSE']._serialized_end=2761
+  _globals['_STARTATTEMPTREQUEST']._serialized_start=2764
+  _globals['_STARTATTEMPTREQUEST']._serialized_end=3074
+  _globals['_STARTATTEMPTREQUEST_LINKPARAMETERSENTRY']._serialized_start=2457
+  _globals['_STARTATTEMPTREQUEST_LINKPARAMETERSENTRY']._serialized_end=2510
+  _globals['_GETATTEMPTREQUEST']._serialized_start=3076
+  _globals['_GETATTEMPTREQUEST']._serialized_end=3115
+  _globals['_ANSWERREQUEST']._serialized_start=3118
+  _globals['_ANSWERREQUEST']._serialized_end=3252
+  _globals['_RATEFITREQUEST']._serialized_start=3254
+  _globals['_RATEFITREQUEST']._serialized_end=3306
+  _globals['_DELETEATTEMPTREQUEST']._serialized_start=3308
+  _globals['_DELETEATTEMPTREQUEST']._serialized_end=3350
+  _globals['_DOWNLOADATTEMPTREQUEST']._serialized_start=3352
+  _globals['_DOWNLOADATTEMPTREQUEST']._serialized_end=3396
+  _globals['_GETPREVIEWPICTUREREQUEST']._serialized_start=3398
+  _globals['_GETPREVIEWPICTUREREQUEST']._serialized_end=3460
+  _globals['_PREVIEWPICTURE']._serialized_start=3462
+  _globals['_PREVIEWPICTURE']._serialized_end=3492
+  _globals['_CHECKORIGINREQUEST']._serialized_start=3494
+  _globals['_CHECKORIGINREQUEST']._serialized_end=3574
+  _globals['_CHECKORIGINRESPONSE']._serialized_start=3576
+  _globals['_CHECKORIGINRESPONSE']._serialized_end=3629
+  _globals['_ATTEMPTSSERVICE']._serialized_start=3632
+  _globals['_ATTEMPTSSERVICE']._serialized_end=4727
 # @@protoc_insertion_point(module_scope)

@@ -120,6 +120,27 @@ Global___PublishedQuiz: _TypeAlias = PublishedQuiz  # noqa: Y015
 class Attempt(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
+    @_typing.final
+    class NextQuestionsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___Question: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___Question | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     TOKEN_FIELD_NUMBER: _builtins.int
     QUIZ_FIELD_NUMBER: _builtins.int
@@ -133,6 +154,7 @@ class Attempt(_message.Message):
     UPCOMING_FIELD_NUMBER: _builtins.int
     ADAPTIVE_FIELD_NUMBER: _builtins.int
     PREVIEW_FIELD_NUMBER: _builtins.int
+    NEXT_QUESTIONS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     token: _builtins.str
     """The secret that later calls on this attempt carry. Only StartAttempt returns it."""
@@ -164,6 +186,12 @@ class Attempt(_message.Message):
         depends on the answer to this one.
         """
 
+    @_builtins.property
+    def next_questions(self) -> _containers.MessageMap[_builtins.str, Global___Question]:
+        """While `question` is an adaptive "rate" question: for the id of each of its options, the question that follows that
+        answer. Show it at once, without waiting for the reply. An answer that ends the attempt has no entry.
+        """
+
     def __init__(
         self,
         *,
@@ -180,10 +208,11 @@ class Attempt(_message.Message):
         upcoming: _abc.Iterable[Global___Question] | None = ...,
         adaptive: _builtins.bool = ...,
         preview: _builtins.bool = ...,
+        next_questions: _abc.Mapping[_builtins.str, Global___Question] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_token", b"_token", "next", b"next", "question", b"question", "result", b"result", "token", b"token"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_token", b"_token", "adaptive", b"adaptive", "answered", b"answered", "form", b"form", "history", b"history", "id", b"id", "next", b"next", "preview", b"preview", "question", b"question", "quiz", b"quiz", "result", b"result", "token", b"token", "total", b"total", "upcoming", b"upcoming", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_token", b"_token", "adaptive", b"adaptive", "answered", b"answered", "form", b"form", "history", b"history", "id", b"id", "next", b"next", "next_questions", b"next_questions", "preview", b"preview", "question", b"question", "quiz", b"quiz", "result", b"result", "token", b"token", "total", b"total", "upcoming", b"upcoming", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__token: _TypeAlias = _typing.Literal["token"]  # noqa: Y015
     _WhichOneofArgType__token: _TypeAlias = _typing.Literal["_token", b"_token"]  # noqa: Y015
@@ -207,22 +236,29 @@ class Question(_message.Message):
     CHOSEN_FIELD_NUMBER: _builtins.int
     PROMPT_FIELD_NUMBER: _builtins.int
     ADAPTIVE_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     format: _builtins.str
-    """"pick-one" and "text" take one option; "like-any" takes any number, or none."""
+    """"pick-one", "rate" and "text" take one option; "like-any" takes any number, or none."""
     text: _builtins.str
-    """The wording of a text item."""
+    """The wording of a text item, or the caption of a "rate" question's picture."""
     prompt: _builtins.str
     """What to ask in place of the format's usual words, or the instruction above a text item."""
     adaptive: _builtins.bool
     """Whether later questions depend on this one, so that changing its answer discards theirs."""
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
-        """In the order in which to show them, which is random for each attempt except on text items."""
+        """In the order in which to show them, which is random for each attempt. Those of "rate" and "text" questions are
+        answers in words, from lowest to highest, and are never shuffled.
+        """
 
     @_builtins.property
     def chosen(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """In `history`, the ids of the options that were chosen."""
+
+    @_builtins.property
+    def picture(self) -> Global___Option:
+        """The picture of a "rate" question. It is not an answer, and has the question's id."""
 
     def __init__(
         self,
@@ -234,10 +270,11 @@ class Question(_message.Message):
         chosen: _abc.Iterable[_builtins.str] | None = ...,
         prompt: _builtins.str | None = ...,
         adaptive: _builtins.bool = ...,
+        picture: Global___Option | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "picture", b"picture", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "adaptive", b"adaptive", "chosen", b"chosen", "format", b"format", "id", b"id", "options", b"options", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_prompt", b"_prompt", "_text", b"_text", "adaptive", b"adaptive", "chosen", b"chosen", "format", b"format", "id", b"id", "options", b"options", "picture", b"picture", "prompt", b"prompt", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__prompt: _TypeAlias = _typing.Literal["prompt"]  # noqa: Y015
     _WhichOneofArgType__prompt: _TypeAlias = _typing.Literal["_prompt", b"_prompt"]  # noqa: Y015
@@ -266,7 +303,7 @@ class Option(_message.Message):
     alt: _builtins.str
     credit: _builtins.str
     text: _builtins.str
-    """The wording of a text item's answer."""
+    """The wording of an answer to a "rate" or "text" question."""
     @_builtins.property
     def sizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___PictureSize]:
         """Every size of the picture, the smallest first."""

@@ -161,10 +161,13 @@ class FormQuestion(_message.Message):
     PROMPT_FIELD_NUMBER: _builtins.int
     PINNED_FIELD_NUMBER: _builtins.int
     COVARIATE_FIELD_NUMBER: _builtins.int
+    PICTURE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in the form."""
     format: _builtins.str
-    """"pick-one", "like-any" (tap all that you like) or "text" (an item of a questionnaire, with one answer)."""
+    """"pick-one", "like-any" (tap all that you like), "rate" (one picture, and 2 to 11 answers from lowest to highest) or
+    "text" (an item of a questionnaire, with one answer).
+    """
     concept_id: _builtins.str
     """The WordNet synset or the cluster that the pictures share."""
     concept: _builtins.str
@@ -172,7 +175,7 @@ class FormQuestion(_message.Message):
     trait: _builtins.str
     """The trait that the question was chosen for, if there is just one."""
     text: _builtins.str
-    """The wording of a text item."""
+    """The wording of a text item, or the caption of a "rate" question's picture."""
     repeats: _builtins.str
     """The id of an earlier question with the same pictures in the same order, if this one checks for careless answers."""
     prompt: _builtins.str
@@ -183,6 +186,10 @@ class FormQuestion(_message.Message):
     """For a text item that asks about the respondent: the covariate that its answer is a value of, such as "age"."""
     @_builtins.property
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___FormOption]: ...
+    @_builtins.property
+    def picture(self) -> Global___FormOption:
+        """The picture of a "rate" question, whose options have words and no pictures. It needs no id."""
+
     def __init__(
         self,
         *,
@@ -197,10 +204,11 @@ class FormQuestion(_message.Message):
         prompt: _builtins.str = ...,
         pinned: _builtins.bool = ...,
         covariate: _builtins.str = ...,
+        picture: Global___FormOption | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["concept", b"concept", "concept_id", b"concept_id", "covariate", b"covariate", "format", b"format", "id", b"id", "options", b"options", "pinned", b"pinned", "prompt", b"prompt", "repeats", b"repeats", "text", b"text", "trait", b"trait"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["concept", b"concept", "concept_id", b"concept_id", "covariate", b"covariate", "format", b"format", "id", b"id", "options", b"options", "picture", b"picture", "pinned", b"pinned", "prompt", b"prompt", "repeats", b"repeats", "text", b"text", "trait", b"trait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -223,7 +231,7 @@ class FormOption(_message.Message):
     alt: _builtins.str
     credit: _builtins.str
     text: _builtins.str
-    """The wording of a text item's answer."""
+    """The wording of an answer to a "rate" or "text" question."""
     @_builtins.property
     def renditions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rendition]:
         """The picture in WebP, the smallest first."""

@@ -47,6 +47,7 @@ class Report(_message.Message):
     TAP_RATES_FIELD_NUMBER: _builtins.int
     VGBDT_LENGTH_FIELD_NUMBER: _builtins.int
     ANALYSIS_COUNT_FIELD_NUMBER: _builtins.int
+    SAMPLE_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated"."""
     method: _builtins.str
@@ -63,7 +64,7 @@ class Report(_message.Message):
     model_version: _builtins.str
     """The version of the model that analyzed the pictures."""
     format: _builtins.str
-    """"pick-one" or "like-any"."""
+    """"pick-one", "like-any" or "rate"."""
     length: _builtins.int
     """The most questions that a respondent is asked."""
     adaptive: _builtins.bool
@@ -73,6 +74,8 @@ class Report(_message.Message):
     """The length of the quiz that the paper's method built for comparison."""
     analysis_count: _builtins.int
     """How often the evaluation behind this version had been analyzed, this time included. 0 for a version from a build."""
+    sample: _builtins.str
+    """Who the people behind the scores were, in words for respondents. It replaces the usual words on the evidence."""
     @_builtins.property
     def forms(self) -> _containers.RepeatedCompositeFieldContainer[Global___FormReport]: ...
     @_builtins.property
@@ -123,10 +126,11 @@ class Report(_message.Message):
         tap_rates: Global___Range | None = ...,
         vgbdt_length: _builtins.int = ...,
         analysis_count: _builtins.int = ...,
+        sample: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["questions", b"questions", "tap_rates", b"tap_rates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "questions", b"questions", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "questions", b"questions", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

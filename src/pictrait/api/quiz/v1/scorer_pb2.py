@@ -15,7 +15,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/quiz/v1/scorer.proto\x12\x14pictrait.api.quiz.v1\"\xf1\x01\n\x06Scorer\x12\x31\n\x06traits\x18\x01 \x03(\x0b\x32!.pictrait.api.quiz.v1.TraitScorer\x12/\n\x05taste\x18\x02 \x01(\x0b\x32 .pictrait.api.quiz.v1.TasteModel\x12\x35\n\x08\x61\x64\x61ptive\x18\x03 \x01(\x0b\x32#.pictrait.api.quiz.v1.AdaptiveOrder\x12\x16\n\tlike_from\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08norms_by\x18\x05 \x01(\t\x12\x14\n\x0crating_range\x18\x06 \x03(\x01\x42\x0c\n\n_like_from\"/\n\nTasteModel\x12\x0f\n\x07offsets\x18\x01 \x03(\x01\x12\x10\n\x08loadings\x18\x02 \x03(\x01\"B\n\rAdaptiveOrder\x12\x0e\n\x06length\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06pinned\x18\x03 \x01(\x05\"\xb3\x01\n\x0bTraitScorer\x12\x11\n\tintercept\x18\x01 \x01(\x01\x12\x0f\n\x07weights\x18\x02 \x03(\x01\x12\x36\n\x0b\x63\x61libration\x18\x03 \x01(\x0b\x32!.pictrait.api.quiz.v1.Calibration\x12\x11\n\tvalidated\x18\x04 \x01(\x08\x12\x35\n\x0bgroup_norms\x18\x05 \x03(\x0b\x32 .pictrait.api.quiz.v1.GroupNorms\"*\n\nGroupNorms\x12\r\n\x05group\x18\x01 \x01(\t\x12\r\n\x05norms\x18\x02 \x03(\x01\"\x84\x01\n\x0b\x43\x61libration\x12\x11\n\tintercept\x18\x01 \x01(\x01\x12\r\n\x05slope\x18\x02 \x01(\x01\x12\x11\n\terror_low\x18\x03 \x01(\x01\x12\x12\n\nerror_high\x18\x04 \x01(\x01\x12\r\n\x05norms\x18\x05 \x03(\x01\x12\n\n\x02sd\x18\x06 \x01(\x01\x12\x11\n\texplained\x18\x07 \x01(\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!pictrait/api/quiz/v1/scorer.proto\x12\x14pictrait.api.quiz.v1\"\x86\x02\n\x06Scorer\x12\x31\n\x06traits\x18\x01 \x03(\x0b\x32!.pictrait.api.quiz.v1.TraitScorer\x12/\n\x05taste\x18\x02 \x01(\x0b\x32 .pictrait.api.quiz.v1.TasteModel\x12\x35\n\x08\x61\x64\x61ptive\x18\x03 \x01(\x0b\x32#.pictrait.api.quiz.v1.AdaptiveOrder\x12\x16\n\tlike_from\x18\x04 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08norms_by\x18\x05 \x01(\t\x12\x14\n\x0crating_range\x18\x06 \x03(\x01\x12\x13\n\x0brating_cuts\x18\x07 \x03(\x01\x42\x0c\n\n_like_from\"/\n\nTasteModel\x12\x0f\n\x07offsets\x18\x01 \x03(\x01\x12\x10\n\x08loadings\x18\x02 \x03(\x01\"B\n\rAdaptiveOrder\x12\x0e\n\x06length\x18\x01 \x01(\x05\x12\x11\n\tprecision\x18\x02 \x01(\x01\x12\x0e\n\x06pinned\x18\x03 \x01(\x05\"\xb3\x01\n\x0bTraitScorer\x12\x11\n\tintercept\x18\x01 \x01(\x01\x12\x0f\n\x07weights\x18\x02 \x03(\x01\x12\x36\n\x0b\x63\x61libration\x18\x03 \x01(\x0b\x32!.pictrait.api.quiz.v1.Calibration\x12\x11\n\tvalidated\x18\x04 \x01(\x08\x12\x35\n\x0bgroup_norms\x18\x05 \x03(\x0b\x32 .pictrait.api.quiz.v1.GroupNorms\"*\n\nGroupNorms\x12\r\n\x05group\x18\x01 \x01(\t\x12\r\n\x05norms\x18\x02 \x03(\x01\"\x84\x01\n\x0b\x43\x61libration\x12\x11\n\tintercept\x18\x01 \x01(\x01\x12\r\n\x05slope\x18\x02 \x01(\x01\x12\x11\n\terror_low\x18\x03 \x01(\x01\x12\x12\n\nerror_high\x18\x04 \x01(\x01\x12\r\n\x05norms\x18\x05 \x03(\x01\x12\n\n\x02sd\x18\x06 \x01(\x01\x12\x11\n\texplained\x18\x07 \x01(\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -23,15 +23,15 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pictrait.api.quiz.v1.scorer
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_SCORER']._serialized_start=60
-  _globals['_SCORER']._serialized_end=301
-  _globals['_TASTEMODEL']._serialized_start=303
-  _globals['_TASTEMODEL']._serialized_end=350
-  _globals['_ADAPTIVEORDER']._serialized_start=352
-  _globals['_ADAPTIVEORDER']._serialized_end=418
-  _globals['_TRAITSCORER']._serialized_start=421
-  _globals['_TRAITSCORER']._serialized_end=600
-  _globals['_GROUPNORMS']._serialized_start=602
-  _globals['_GROUPNORMS']._serialized_end=644
-  _globals['_CALIBRATION']._serialized_start=647
-  _globals['_CALIBRATION']._serialized_end=779
+  _globals['_SCORER']._serialized_end=322
+  _globals['_TASTEMODEL']._serialized_start=324
+  _globals['_TASTEMODEL']._serialized_end=371
+  _globals['_ADAPTIVEORDER']._serialized_start=373
+  _globals['_ADAPTIVEORDER']._serialized_end=439
+  _globals['_TRAITSCORER']._serialized_start=442
+  _globals['_TRAITSCORER']._serialized_end=621
+  _globals['_GROUPNORMS']._serialized_start=623
+  _globals['_GROUPNORMS']._serialized_end=665
+  _globals['_CALIBRATION']._serialized_start=668
+  _globals['_CALIBRATION']._serialized_end=800
 # @@protoc_insertion_point(module_scope)

@@ -30,6 +30,7 @@ class Scorer(_message.Message):
     LIKE_FROM_FIELD_NUMBER: _builtins.int
     NORMS_BY_FIELD_NUMBER: _builtins.int
     RATING_RANGE_FIELD_NUMBER: _builtins.int
+    RATING_CUTS_FIELD_NUMBER: _builtins.int
     like_from: _builtins.float
     """When ratings are replayed, the least one that counts as a like. Unset if the study had no ratings."""
     norms_by: _builtins.str
@@ -50,6 +51,10 @@ class Scorer(_message.Message):
     def rating_range(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
         """The least and the greatest of the study's ratings, which `like_from` lies between. Empty if it had none."""
 
+    @_builtins.property
+    def rating_cuts(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """When ratings are replayed on "rate" questions, the least rating for each answer but the lowest, in rising order."""
+
     def __init__(
         self,
         *,
@@ -59,10 +64,11 @@ class Scorer(_message.Message):
         like_from: _builtins.float | None = ...,
         norms_by: _builtins.str = ...,
         rating_range: _abc.Iterable[_builtins.float] | None = ...,
+        rating_cuts: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_like_from", b"_like_from", "adaptive", b"adaptive", "like_from", b"like_from", "taste", b"taste"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_like_from", b"_like_from", "adaptive", b"adaptive", "like_from", b"like_from", "norms_by", b"norms_by", "rating_range", b"rating_range", "taste", b"taste", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_like_from", b"_like_from", "adaptive", b"adaptive", "like_from", b"like_from", "norms_by", b"norms_by", "rating_cuts", b"rating_cuts", "rating_range", b"rating_range", "taste", b"taste", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__like_from: _TypeAlias = _typing.Literal["like_from"]  # noqa: Y015
     _WhichOneofArgType__like_from: _TypeAlias = _typing.Literal["_like_from", b"_like_from"]  # noqa: Y015
@@ -74,6 +80,8 @@ Global___Scorer: _TypeAlias = Scorer  # noqa: Y015
 class TasteModel(_message.Message):
     """A respondent's taste z is standard normal, and an option's appeal is its offset + its loadings . z.
     A "like-any" option is tapped with the logistic of its appeal; "pick-one" is a softmax.
+    For "rate", that logistic is the chance of this answer or a higher one. So a question's offsets fall from its second
+    option on, and the first is not used.
     """
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -86,7 +94,7 @@ class TasteModel(_message.Message):
 
     @_builtins.property
     def loadings(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """Option after option, one for each dimension of taste."""
+        """Option after option, one for each dimension of taste. For "rate", question after question."""
 
     def __init__(
         self,

@@ -1,0 +1,65 @@
+"""Rate one picture on ordered answers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.items import Flags, Floats, ItemBank, logistic
+
+MAX_ANSWERS = 11
+
+
+class Rate(PictureFormat):
+    """Samejima's graded response model: P(answer >= c) = F_c = logistic(offset_c + loadings . z).
+
+    The options are the answers, from lowest to highest. They share their picture's loadings, and their offsets fall.
+    The lowest answer's offset is not used, since its F is 1. Answer c has the probability p_c = F_c - F_(c+1).
+    """
+
+    name = "rate"
+    has_ordered_options = True
+    has_one_picture = True
+    column_meaning = "The answer given, counted from 1 for the lowest."
+    seconds_per_picture = 3.0
+
+    def chances(self, items: ItemBank, taste: Floats, seen: Flags) -> Floats:
+        at_least = logistic(items.appeal(taste))
+        at_least[:, items.is_first] = 1
+        # Rolling brings each question's first option, whose F is 1, to the end of the question before.
+        above = np.roll(at_least * ~items.is_first, -1, axis=1)
+        return (at_least - above) * seen
+
+    def gradient(self, items: ItemBank, chances: Floats, chosen: Flags) -> Floats:
+        return (chosen * _slopes(items, chances)) @ items.loadings
+
+    def information(self, items: ItemBank, chances: Floats) -> Floats:
+        return items.weighted_squares(chances * _slopes(items, chances) ** 2)
+
+    def information_terms(self, items: ItemBank, chances: Floats) -> tuple[Floats, Floats]:
+        """A question's answers all inform in one direction, so its first option stands for them together."""
+        amounts = np.zeros_like(chances)
+        amounts[:, items.is_first] = items.sum_by_question(chances * _slopes(items, chances) ** 2)
+        return amounts, items.loadings[None]
+
+    def picture_information(self, offsets: Floats, loadings: Floats, n_options: int) -> Floats:
+        """With n equally likely answers it is (1 - 1 / n^2) / 3, which is near 1/3, that of the appeal itself."""
+        return np.full(offsets.shape, (1 - 1 / n_options**2) / 3)
+
+    def simulate(self, appeal: Floats, rng: np.random.Generator) -> Flags:
+        passed = appeal[:, 1:] + rng.logistic(size=(len(appeal), 1)) > 0
+        return np.asarray(passed.sum(axis=1, keepdims=True) == np.arange(appeal.shape[1]))
+
+    def replay(
+        self, ratings: Floats, option_starts: Sequence[int], like_from: float, rng: np.random.Generator
+    ) -> tuple[Flags, Flags]:
+        """Every option holds its picture's rating, as the position of the answer that it stands for."""
+        positions = np.arange(option_starts[-1]) - np.repeat(option_starts[:-1], np.diff(option_starts))
+        return np.isfinite(ratings), ratings == positions
+
+
+def _slopes(items: ItemBank, chances: Floats) -> Floats:
+    """d log p_c / d appeal = 1 - F_c - F_(c+1) = P(answer < c) - P(answer > c)."""
+    below = np.cumsum(chances, axis=1) - chances
+    below -= below[:, items.is_first][:, items.question_of]
+    return 2 * below + chances - 1
