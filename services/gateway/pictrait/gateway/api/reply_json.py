@@ -12,7 +12,7 @@ from pictrait.api.quiz.v1.attempts_pb2 import Attempt, Option, Question
 
 Values = dict[str, Any]
 
-_QUESTION_FIELDS = ("question", "history", "upcoming")
+_QUESTION_FIELDS = ("question", "history", "upcoming", "next_questions")
 
 
 def json_of(reply: Message) -> bytes:
@@ -35,6 +35,10 @@ def _attempt_values(attempt: Attempt) -> Values:
         values["question"] = _question_values(attempt.question.SerializeToString())
     values["history"] = [_question_values(question.SerializeToString()) for question in attempt.history]
     values["upcoming"] = [_question_values(question.SerializeToString()) for question in attempt.upcoming]
+    values["next_questions"] = {
+        option_id: _question_values(question.SerializeToString())
+        for option_id, question in attempt.next_questions.items()
+    }
     return values
 
 
