@@ -16,10 +16,11 @@ from benchmarks.measure import print_row, public_data, race
 from pictrait.concepts.classifier.spec import SHORT_SIDE, center_crop, classifier_spec
 from pictrait.concepts.hypernyms import class_ids, concepts_of
 from pictrait.imaging.decode import decode
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.inference.cache import converted
 from pictrait.runtime.inference.cpu import CpuEngine
 from pictrait.runtime.inference.export import build_module
-from pictrait.runtime.inference.hardware import has_gpu, safe_weight_bits, usable_cores
+from pictrait.runtime.inference.hardware import has_gpu, safe_weight_bits
 from pictrait.runtime.inference.in_process import load_engine
 from pictrait.runtime.inference.weights import find_weights
 from pictrait.runtime.settings import Settings

@@ -24,7 +24,7 @@ from pictrait.api.concepts.v1 import concepts_pb2, concepts_pb2_grpc
 from pictrait.concepts.classifier.spec import SHORT_SIDE, center_crop
 from pictrait.concepts.hypernyms import concepts_of
 from pictrait.imaging.decode import decode
-from pictrait.runtime.inference.hardware import usable_cores
+from pictrait.runtime.cores import usable_cores
 from tests.concepts.features.oracle import oracle_features
 from tests.server import peak_bytes, running
 

@@ -18,11 +18,11 @@ from benchmarks import scale_studies as studies
 from pictrait.api.trainer.v1.calibration_pb2 import CreateCalibrationRequest
 from pictrait.api.trainer.v1.evaluation_pb2 import AnalyzeEvaluationRequest, CreateEvaluationRequest
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
-from pictrait.trainer.tasks.builds.job import build_version
-from pictrait.trainer.tasks.calibrations.create import create_calibration
-from pictrait.trainer.tasks.calibrations.progress import calibration_progress
-from pictrait.trainer.tasks.evaluations.analyze import analyze_evaluation
-from pictrait.trainer.tasks.evaluations.create import create_evaluation
+from pictrait.trainer.builds.job import build_version
+from pictrait.trainer.collecting.job import create_calibration
+from pictrait.trainer.collecting.progress import calibration_progress
+from pictrait.trainer.validation.evaluations.analysis_job import analyze_evaluation
+from pictrait.trainer.validation.evaluations.creation_job import create_evaluation
 from tests.server import peak_bytes, running
 
 PEOPLE, SHARED_PICTURES, ATTEMPTS = 300, 1000, 10_000

@@ -17,14 +17,13 @@ from pictrait.concepts.features.names import FEATURE_NAMES
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.settings import Settings
 from pictrait.trainer.simulation import TRAIT_NAMES
-from pictrait.trainer.storage import schema
-from pictrait.trainer.storage.analyses import AnalysisStore
-from pictrait.trainer.storage.fieldwork import FieldworkStore
-from pictrait.trainer.storage.pictures import BY_CONCEPT, PictureStore, StudyImage
-from pictrait.trainer.storage.studies import StoredStudy, StudyStore
-from pictrait.trainer.study_tables import Preferences
-from pictrait.trainer.tasks import attempts
-from pictrait.trainer.tasks.workbench import Workbench
+from pictrait.trainer.studies import quiz_client
+from pictrait.trainer.studies.storage import schema
+from pictrait.trainer.studies.storage.analyses import AnalysisStore
+from pictrait.trainer.studies.storage.pictures import BY_CONCEPT, PictureStore, StudyImage
+from pictrait.trainer.studies.storage.studies import StoredStudy, StudyStore
+from pictrait.trainer.studies.tables import Preferences
+from pictrait.trainer.studies.workbench import Workbench
 
 NAME, FAVORITES = "study", 200
 _MODEL = Model(version="made-up", feature_names=FEATURE_NAMES)
@@ -53,7 +52,7 @@ class _Workbench(Workbench):
 def workbench(home):
     database = Database(settings := Settings(home=home), "trainer", schema.MIGRATIONS)
     return _Workbench(
-        settings, None, *(store(database) for store in (StudyStore, AnalysisStore, PictureStore, FieldworkStore)), list
+        settings, None, *(store(database) for store in (StudyStore, AnalysisStore, PictureStore)), database, list
     )
 
 
@@ -112,7 +111,7 @@ def _store_analyses(database, hashes, qualities, rng):
 def answers(bench, quiz, count):
     """For `streaming`: a few thousand random attempts at that quiz, to be repeated up to `count`."""
     with bench.connect("quiz") as quiz_service:
-        forms = cycle(attempts.get_version(quiz_service, quiz).content.forms)
+        forms = cycle(quiz_client.get_version(quiz_service, quiz).content.forms)
     rng, batches = np.random.default_rng(0), []
     for _ in range(_DISTINCT_BATCHES):
         batch = StreamAttemptsResponse()
@@ -136,4 +135,4 @@ def streaming(answers):
             super().__init__(channel)
             self.StreamAttempts = lambda request: map(StreamAttemptsResponse.FromString, islice(cycle(batches), count))
 
-    return patch.object(attempts, "QuizzesServiceStub", Stub)
+    return patch.object(quiz_client, "QuizzesServiceStub", Stub)

@@ -23,9 +23,9 @@ from pictrait.imaging.restyle import restyle
 from pictrait.imaging.samples import sample_photos
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.settings import Settings
-from pictrait.trainer.readers.preferences import read_favorites
-from pictrait.trainer.storage import schema
-from pictrait.trainer.storage.people import replace_people
+from pictrait.trainer.studies.readers.preferences import read_favorites
+from pictrait.trainer.studies.storage import schema
+from pictrait.trainer.studies.storage.people import replace_people
 from tests.server import peak_bytes
 
 EACH, IMAGES, WIDE_IMAGES = 200, 60_000, 1000

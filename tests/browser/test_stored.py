@@ -5,8 +5,8 @@ import json
 import pytest
 from playwright.async_api import expect
 
-from pictrait.trainer.questionnaires.built_in import BUILT_IN
-from pictrait.trainer.questionnaires.stored import to_messages
+from pictrait.trainer.collecting.questionnaire_questions import to_messages
+from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN
 from tests.browser.quiz_model import Walk
 from tests.browser.samples import adaptive_content, at_question, attempts, button, choices, publish, settled, tap
 from tests.quiz.samples import publish_sample, sample_content

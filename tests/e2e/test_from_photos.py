@@ -9,7 +9,7 @@ import pytest
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import GetFieldworkRequest, UpdateFieldworkRequest
 from pictrait.api.quiz.v1.fieldwork_pb2_grpc import FieldworkServiceStub
-from pictrait.trainer.tasks.attempts import get_version
+from pictrait.trainer.studies.quiz_client import get_version
 from tests.e2e.command import Command
 from tests.e2e.crowd import Crowd
 from tests.server import running

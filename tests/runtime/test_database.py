@@ -15,7 +15,7 @@ from pictrait.runtime.errors import InvalidInputError, PreconditionError, Unavai
 from pictrait.runtime.keys.store import MIGRATIONS
 from pictrait.runtime.settings import Settings
 
-SCHEMAS = ["runtime.keys.store", "runtime.jobs.schema", "quiz.schema", "trainer.storage.schema"]
+SCHEMAS = ["runtime.keys.store", "runtime.jobs.schema", "quiz.schema", "trainer.studies.storage.schema"]
 
 
 @pytest.mark.parametrize("module", SCHEMAS)

@@ -7,8 +7,8 @@ from pictrait.api.quiz.v1.quizzes_pb2 import AttemptRecord
 from pictrait.trainer.collecting.algorithms.pooling import Source, pool_traits
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.simulation import simulate
+from pictrait.trainer.studies.quiz_client import is_careless
 from pictrait.trainer.study import Choices
-from pictrait.trainer.tasks.attempts import is_careless
 from pictrait.trainer.validation.algorithms.agreement import PAPER_ENDS, agreement, consistent, rescaled
 from tests.trainer.pools import choices_of, made_up_pool
 

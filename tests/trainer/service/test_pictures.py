@@ -5,7 +5,7 @@ import pytest
 from PIL import Image
 
 from tests.trainer.service.calls import CAT, ESPRESSO, OTHERS, add, finish, uploaded
-from tests.trainer.test_archives import zipped
+from tests.trainer.studies.test_archives import zipped
 
 
 def every(http, path, **query):

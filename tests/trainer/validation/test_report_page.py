@@ -9,9 +9,9 @@ from pictrait.api.quiz.v1.content_pb2 import QuizContent, Rendition, Trait
 from pictrait.runtime.errors import PreconditionError
 from pictrait.scoring.stored import scorer_of
 from pictrait.trainer.building import BuildSettings, build_quiz
+from pictrait.trainer.builds.messages import form_message, report_message
 from pictrait.trainer.simulation import simulate
-from pictrait.trainer.tasks.builds.messages import form_message, report_message
-from pictrait.trainer.validation.refitting import recalibrate
+from pictrait.trainer.validation.evaluations.refitted_scorer import recalibrate
 from pictrait.trainer.validation.replay import replay_form
 from pictrait.trainer.validation.report.page import render_report
 from tests.trainer.pools import made_up_pool, with_ratings

@@ -11,9 +11,9 @@ from pictrait.api.concepts.v1 import concepts_pb2, concepts_pb2_grpc
 from pictrait.concepts.analyzer import Analyzer, warm_features
 from pictrait.concepts.servicer import ConceptsServicer
 from pictrait.concepts.settings import ConceptsSettings, configured_spec
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.discovery import start_progress
 from pictrait.runtime.hosting import Host
-from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.opening import host_network
 from pictrait.runtime.photo_intake import Intake
 

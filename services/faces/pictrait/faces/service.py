@@ -18,10 +18,10 @@ from pictrait.faces.settings import FacesSettings, configured_spec
 from pictrait.faces.storage.models import ModelStore
 from pictrait.faces.storage.reports import ReportStore
 from pictrait.faces.storage.schema import MIGRATIONS
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.files.servicer import host_files
 from pictrait.runtime.hosting import Host
-from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.opening import host_network, is_converted
 from pictrait.runtime.jobs import schema as job_schema
 from pictrait.runtime.jobs.servicer import host_jobs

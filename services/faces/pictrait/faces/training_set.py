@@ -12,8 +12,8 @@ from pictrait.faces.finding.geometry import CROP_SIZE, USUAL_FRAMING, Framing, P
 from pictrait.faces.predict import frame_largest
 from pictrait.faces.ratings.rated import RatedFaces
 from pictrait.faces.scorer.backbone import Backbone, is_face
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.errors import InvalidInputError, NotFoundError
-from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.progress import Progress, no_progress
 from pictrait.tables.table import quoted
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from threading import Event
 from typing import TypeVar
 
-from pictrait.runtime.inference.hardware import usable_cores
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.progress import Progress
 
 Item = TypeVar("Item")

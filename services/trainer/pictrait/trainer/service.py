@@ -22,18 +22,17 @@ from pictrait.runtime.files.servicer import SWEEP_SECONDS, host_files
 from pictrait.runtime.hosting import Host
 from pictrait.runtime.jobs import schema as job_schema
 from pictrait.runtime.jobs.servicer import host_jobs
-from pictrait.trainer.servicers.calibration import CalibrationServicer
-from pictrait.trainer.servicers.evaluation import EvaluationServicer
-from pictrait.trainer.servicers.experiments import ExperimentsServicer
-from pictrait.trainer.servicers.pictures import PicturesServicer
-from pictrait.trainer.servicers.reports import ReportsServicer
-from pictrait.trainer.servicers.trainer import TrainerServicer
-from pictrait.trainer.storage.analyses import AnalysisStore
-from pictrait.trainer.storage.fieldwork import FieldworkStore
-from pictrait.trainer.storage.pictures import PictureStore
-from pictrait.trainer.storage.schema import MIGRATIONS
-from pictrait.trainer.storage.studies import StudyStore
-from pictrait.trainer.tasks.workbench import Workbench
+from pictrait.trainer.collecting.servicer import CalibrationServicer
+from pictrait.trainer.experiments.servicer import ExperimentsServicer
+from pictrait.trainer.servicer import TrainerServicer
+from pictrait.trainer.studies.pictures.servicer import PicturesServicer
+from pictrait.trainer.studies.storage.analyses import AnalysisStore
+from pictrait.trainer.studies.storage.pictures import PictureStore
+from pictrait.trainer.studies.storage.schema import MIGRATIONS
+from pictrait.trainer.studies.storage.studies import StudyStore
+from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.evaluations.servicer import EvaluationServicer
+from pictrait.trainer.validation.report.servicer import ReportsServicer
 
 
 @asynccontextmanager
@@ -48,7 +47,7 @@ async def open_service(host: Host) -> AsyncIterator[None]:
         studies,
         AnalysisStore(database),
         PictureStore(database),
-        FieldworkStore(database),
+        database,
         jobs.store.open_requests,
     )
     host.add(add_TrainerServiceServicer_to_server, TrainerServicer(bench, jobs), trainer_pb2.DESCRIPTOR)

@@ -12,7 +12,7 @@ from pictrait.runtime.settings import Settings
 # By name, since the command line must install and run without the services.
 _TABLES = {
     "quiz": ("pictrait.quiz.schema",),
-    "trainer": ("pictrait.trainer.storage.schema", "pictrait.runtime.jobs.schema"),
+    "trainer": ("pictrait.trainer.studies.storage.schema", "pictrait.runtime.jobs.schema"),
     "faces": ("pictrait.faces.storage.schema", "pictrait.runtime.jobs.schema"),
     "concepts": (),
     "gateway": (),

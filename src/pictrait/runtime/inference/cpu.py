@@ -6,8 +6,8 @@ from pathlib import Path
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.inference.cache import converted
-from pictrait.runtime.inference.hardware import usable_cores
 from pictrait.runtime.inference.network import INPUT_NAME, ModelSpec, Outputs, Pixels
 from pictrait.runtime.progress import Progress, no_progress
 

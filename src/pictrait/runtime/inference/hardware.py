@@ -1,8 +1,6 @@
 """What this machine offers, found without importing torch."""
 
 import ctypes
-import math
-import os
 import platform
 import sys
 from contextlib import suppress
@@ -10,15 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from pictrait.runtime.logs import log
-
-
-def usable_cores() -> int:
-    """The cores that this process may keep busy. A container's quota counts, since threads past it are throttled."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    with suppress(OSError, ValueError):  # No cgroup, or a quota of "max".
-        quota, period = Path("/sys/fs/cgroup/cpu.max").read_text().split()
-        cores = min(cores, math.ceil(int(quota) / int(period)))
-    return cores
 
 
 def safe_weight_bits() -> int:

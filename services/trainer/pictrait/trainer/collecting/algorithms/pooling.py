@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.tables.table import header_key
-from pictrait.trainer.questionnaires.matching import trait_key
+from pictrait.trainer.studies.questionnaires.trait_names import trait_key
 
 # With fewer, a mean and an SD say too little to line two scales up.
 _LEAST_TO_EQUATE = 10

@@ -14,8 +14,8 @@ from pictrait.trainer.methods.drafting import Draft, draft_quiz
 from pictrait.trainer.methods.preparation.concepts import find_concepts
 from pictrait.trainer.methods.preparation.forms import Form
 from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
-from pictrait.trainer.questionnaires.built_in import BUILT_IN, DEFAULT
 from pictrait.trainer.simulation import TRAIT_NAMES, Simulation, simulate
+from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN, DEFAULT
 from pictrait.trainer.study import Choices, Pool, Study
 from pictrait.trainer.validation.algorithms.crossvalidation import NESTED, validate_form
 from pictrait.trainer.validation.algorithms.examination import cross_validation_of

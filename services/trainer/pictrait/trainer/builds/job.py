@@ -1,0 +1,56 @@
+"""From a stored study to a new version in the quiz service."""
+
+from pictrait.api.quiz.v1.content_pb2 import QuizContent, Trait
+from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
+from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.trainer.v1 import trainer_pb2 as pb
+from pictrait.runtime.errors import InvalidInputError
+from pictrait.runtime.jobs.running import RunningJob
+from pictrait.runtime.progress import part_of
+from pictrait.trainer.builds.algorithms.build import build_quiz
+from pictrait.trainer.builds.earlier_version import check_build_target, inherit, mark_pins, newest_content
+from pictrait.trainer.builds.messages import form_message, report_message
+from pictrait.trainer.builds.settings import study_settings
+from pictrait.trainer.collecting.loaded_study import load_study
+from pictrait.trainer.studies.pictures.options import send_pictures
+from pictrait.trainer.studies.workbench import Workbench
+
+
+def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJob) -> dict[str, str]:
+    loaded = load_study(bench, request.study, part_of(job.progress, 0, 0.02), request.keep_careless)
+    words = {trait.name: trait for trait in request.trait_words}
+    for unknown in words.keys() - set(loaded.study.trait_names):
+        raise InvalidInputError(
+            f'The study has no usable trait "{unknown[:80]}". It has {", ".join(loaded.study.trait_names)}.'
+        )
+    with bench.connect("quiz") as quiz_service:
+        quiz_name = request.quiz or request.study
+        earlier = newest_content(quiz_service, quiz_name)
+        check_build_target(quiz_name, earlier)
+        settings, inherited = inherit(study_settings(request, loaded, earlier), request, loaded, earlier)
+        quiz = build_quiz(loaded.study, settings, part_of(job.progress, 0.02, 0.85))
+        shown = (picture for form in quiz.forms for question in form.questions for picture in question.pictures)
+        sizes = send_pictures(bench, quiz_service, loaded.stored, shown, part_of(job.progress, 0.85, 1))
+        job.commit()
+        content = QuizContent(
+            title=request.title,
+            consent=request.consent,
+            traits=[_trait(name, loaded.stored.summary, words) for name in loaded.study.trait_names],
+            forms=[form_message(form, loaded.stored, loaded.analyzed, sizes, loaded.prompts) for form in quiz.forms],
+            report=report_message(quiz, loaded.stored, bench.studies.count_build(request.study, job.id)),
+        )
+        pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]
+        mark_pins(content, pins, earlier, bench.pictures.questions(request.study))
+        content.report.notes.extend([*loaded.notes, *inherited])
+        version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
+            CreateVersionRequest(quiz=quiz_name, content=content, request_id=job.id)
+        )
+    return {"quiz": version.quiz, "version": str(version.number)}
+
+
+def _trait(name: str, study: pb.Study, asked_for: dict[str, Trait]) -> Trait:
+    """With the words that the import gave it, where the request has none."""
+    imported = next((trait for trait in study.traits if trait.name == name), pb.TraitSummary())
+    trait = Trait(name=name, description=imported.description, low_pole=imported.low_pole, high_pole=imported.high_pole)
+    trait.MergeFrom(asked_for.get(name, Trait()))
+    return trait

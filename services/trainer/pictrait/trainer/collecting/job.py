@@ -1,0 +1,113 @@
+"""From a study's pictures to a quiz version that collects its people."""
+
+from pictrait.api.quiz.v1.content_pb2 import Form, FormQuestion, QuizContent
+from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
+from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.quiz.v1.report_pb2 import Report
+from pictrait.api.trainer.v1.calibration_pb2 import CreateCalibrationRequest
+from pictrait.api.trainer.v1.trainer_pb2 import Calibration, Study
+from pictrait.runtime.channels import Connection
+from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
+from pictrait.runtime.jobs.running import RunningJob
+from pictrait.runtime.progress import part_of
+from pictrait.trainer.collecting.plan import Blueprint, draw_up
+from pictrait.trainer.collecting.questionnaire_questions import to_messages
+from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration
+from pictrait.trainer.studies.pictures.options import Sizes, options_of, send_pictures
+from pictrait.trainer.studies.quiz_client import get_version, live_version, publish
+from pictrait.trainer.studies.workbench import Workbench
+
+# Not the very first, on which people are still finding out how to answer.
+_REPEATED = 2
+
+
+def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job: RunningJob) -> dict[str, str]:
+    job.progress(0, "Planning the questions")
+    blueprint = draw_up(bench, request.study, request.design)
+    stored, (key, items) = blueprint.stored, to_messages(blueprint.instrument)
+    shown = {picture for form in blueprint.forms for question in form for picture in question.pictures}
+    with bench.connect("quiz") as quiz_service:
+        name = request.quiz or f"{request.study[:52]}-{'rehearsal' if request.simulated else 'calibration'}"
+        _check_name(quiz_service, name, stored.summary, request.simulated)
+        sizes = send_pictures(bench, quiz_service, stored, shown, part_of(job.progress, 0.1, 0.95))
+        content = QuizContent(
+            title=request.title,
+            consent=request.consent,
+            forms=[_form(blueprint, index, sizes, items) for index in range(len(blueprint.forms))],
+            report=Report(study=request.study, images=len(shown), evidence="simulated" if request.simulated else ""),
+            rotate_forms=True,
+            questionnaires=[key],
+        )
+        # A job that runs again may find its own version live.
+        if request.publish and all(one.job_id != job.id for one in stored.summary.calibrations):
+            _check_not_running(quiz_service, name, request.replace_version)
+        job.commit()
+        version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
+            CreateVersionRequest(quiz=name, content=content, request_id=job.id)
+        )
+        summary = Calibration(
+            quiz=version.quiz,
+            version=version.number,
+            create_time=version.create_time,
+            questionnaire=key.name,
+            covariates=[question.covariate for question in blueprint.covariates],
+            simulated=request.simulated,
+            design=request.design,
+            job_id=job.id,
+        )
+        pictures = {stored.images[picture].name: stored.images[picture].sha256 for picture in sorted(shown)}
+        CalibrationStore(bench.database).add_calibration(request.study, StoredCalibration(summary, pictures))
+        if request.publish:
+            publish(quiz_service, version)
+    return {"quiz": version.quiz, "version": str(version.number)}
+
+
+def _check_name(quiz_service: Connection, name: str, study: Study, is_rehearsal: bool) -> None:
+    """A quiz's versions share its link, quota and counts, so they must all collect the same kind of people."""
+    try:
+        newest = get_version(quiz_service, name)
+    except NotFoundError:
+        return
+    content = newest.content
+    if content.forms[0].HasField("scorer") or content.report.study != study.name:
+        raise AlreadyExistsError(f'"{name}" exists and is no calibration of this study. Choose another name.')
+    is_older = newest.create_time.ToMicroseconds() < study.create_time.ToMicroseconds()
+    if is_older and all(one.quiz != name for one in study.calibrations):
+        raise AlreadyExistsError(
+            f'"{name}" holds the answers of a study that was deleted. Choose another name, or delete that quiz.'
+        )
+    if is_rehearsal != (content.report.evidence == "simulated"):
+        kind = "for real people" if is_rehearsal else "a rehearsal"
+        raise AlreadyExistsError(
+            f'"{name}" is {kind}, and a rehearsal never shares a link with real people. Choose another name.'
+        )
+
+
+def _check_not_running(quiz_service: Connection, name: str, replace_version: int) -> None:
+    live = live_version(quiz_service, name)
+    if live not in (0, replace_version):
+        raise PreconditionError(
+            f'Version {live} of "{name}" is running, so nothing was launched. Launch again and confirm that you '
+            "replace it (`replace_version`), or choose another name."
+        )
+
+
+def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:
+    planned = blueprint.forms[index]
+
+    def question(question_id: str, place: int) -> FormQuestion:
+        one = planned[place]
+        return FormQuestion(
+            id=question_id,
+            format=blueprint.format.name,
+            concept_id=one.concept,
+            concept=blueprint.analyzed.concept_names.get(one.concept, one.concept),
+            prompt=one.prompt,
+            options=options_of(question_id, one.pictures, blueprint.stored, blueprint.analyzed, sizes),
+        )
+
+    questions = [question(f"q{place + 1}", place) for place in range(len(planned))]
+    repeated = min(_REPEATED, len(planned) // 2)
+    repeat = question("repeat", repeated)
+    repeat.repeats = questions[repeated].id
+    return Form(id=f"F{index + 1}", questions=questions, follow_up=[repeat, *items, *blueprint.covariates])

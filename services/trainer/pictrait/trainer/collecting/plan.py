@@ -1,0 +1,155 @@
+"""What a calibration of a study would ask, and what it needs."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from pictrait.api.quiz.v1.content_pb2 import FormQuestion
+from pictrait.api.trainer.v1 import calibration_pb2 as pb
+from pictrait.runtime.errors import InvalidInputError, PreconditionError
+from pictrait.scoring.formats import LIKE_ANY, picture_format_named
+from pictrait.scoring.formats.base import PictureFormat
+from pictrait.trainer.collecting.algorithms import sizing
+from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion, cover
+from pictrait.trainer.collecting.covariate_questions import covariate_questions
+from pictrait.trainer.collecting.loaded_study import folders, load_pool
+from pictrait.trainer.methods.preparation.concepts import find_concepts
+from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
+from pictrait.trainer.studies.pictures.composed_questions import check_question
+from pictrait.trainer.studies.pictures.finder import PictureFinder
+from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
+from pictrait.trainer.studies.questionnaires.instrument import Instrument
+from pictrait.trainer.studies.storage.analyses import AnalyzedPool
+from pictrait.trainer.studies.storage.studies import StoredStudy
+from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.study import COMPOSED_PREFIX
+
+_MAX_MINUTES = 60
+_WANTED_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """forms: each one's picture questions, without the repeat. covariates: asked last."""
+
+    stored: StoredStudy
+    analyzed: AnalyzedPool
+    instrument: Instrument
+    format: PictureFormat
+    options: int
+    forms: list[list[PlannedQuestion]]
+    covariates: list[FormQuestion]
+
+
+def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign) -> Blueprint:
+    options = design.options if design.HasField("options") else BuildSettings().options
+    question_format = picture_format_named(design.format) if design.format else LIKE_ANY
+    # A calibration's questions obey the same limits as those that are built from it.
+    BuildSettings(options=options)
+    minutes = design.minutes if design.HasField("minutes") else sizing.DEFAULT_MINUTES
+    if not 1 <= minutes <= _MAX_MINUTES:
+        raise InvalidInputError(f"A calibration cannot take {minutes:g} minutes. Ask for 1 to {_MAX_MINUTES}.")
+    stored = bench.studies.load(study)
+    instrument, analyzed = chosen_instrument(bench, design.questionnaire), load_pool(bench, stored)
+    composed = _composed(bench, design, stored)
+    covariates = covariate_questions(design.covariates, stored.summary.covariates)
+    items = len(instrument.items) + len(covariates)
+
+    room = sizing.picture_questions(minutes, items, question_format, options)
+    if room < max(len(composed), 1):
+        raise InvalidInputError(
+            f"The consent text, {items} text items and {len(composed)} composed questions leave no "
+            f"time for other pictures. Allow more minutes than {minutes:g}, or ask less."
+        )
+    taken = [position for position, image in enumerate(stored.images) if image.excluded]
+    taken += [picture for question in composed for picture in question.pictures]
+    groups = folders(stored)
+    concepts = find_concepts(analyzed.pool, TASTE_QUESTIONS, options, groups, taken)
+    rng = np.random.default_rng(design.seed)
+    forms = [composed + form for form in cover(analyzed.pool, concepts, room - len(composed), options, design.seed)]
+    forms = [[form[index] for index in rng.permutation(len(form))] for form in forms if form]
+    if not forms:
+        raise PreconditionError(
+            f'A question needs {options} related pictures that look different, and the study "{study}" has no such '
+            "group. Add photos, ask for fewer options, or compose questions by hand."
+        )
+    return Blueprint(stored, analyzed, instrument, question_format, options, forms, covariates)
+
+
+def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb.CalibrationPlan:
+    if request.people < 0:
+        raise InvalidInputError("The number of people cannot be negative.")
+    blueprint = draw_up(bench, request.study, request.design)
+    forms, instrument, names = blueprint.forms, blueprint.instrument, blueprint.analyzed.concept_names
+    questions = [question for form in forms for question in form]
+    counts = Counter(picture for question in questions for picture in question.pictures)
+    shares = np.array(list(counts.values())) / len(forms)
+    answered = blueprint.format.replayable_share(float(shares.mean()), blueprint.options)
+    needed = max(
+        sizing.people_to_validate(len(instrument.scales), answered), math.ceil(sizing.WANTED_VIEWS / shares.min())
+    )
+    people, length = request.people or needed, max(map(len, forms)) + 1
+    seconds = length * sizing.question_seconds(blueprint.format, blueprint.options)
+    members = Counter(concept for concept, _ in {(one.concept, each) for one in questions for each in one.pictures})
+    items = len(instrument.items) + len(blueprint.covariates)
+    plan = pb.CalibrationPlan(
+        concepts=[
+            pb.PlannedConcept(id=concept, name=names.get(concept, concept), pictures=count)
+            for concept, count in sorted(members.items(), key=lambda pair: (-pair[1], pair[0]))
+        ],
+        pictures=len(counts),
+        unused_pictures=sum(not image.excluded for image in blueprint.stored.images) - len(counts),
+        forms=len(forms),
+        picture_questions=length,
+        text_items=items,
+        minutes=round((seconds + sizing.other_seconds(items)) / 60, 1),
+        traits=instrument.scales,
+        people_needed=needed,
+        people=people,
+        views_per_picture=people * shares.mean(),
+        least_views=people * shares.min(),
+    )
+    plan.notes.extend(_notes(plan, blueprint.options, float(shares.mean())))
+    return plan
+
+
+def _composed(bench: Workbench, design: pb.CalibrationDesign, stored: StoredStudy) -> list[PlannedQuestion]:
+    """The study's questions, then the request's. One that is in both is asked once, in the request's words."""
+    held = [
+        pb.ComposedQuestion(pictures=[picture.id for picture in question.pictures], prompt=question.prompt)
+        for question in bench.pictures.questions(stored.summary.name)
+    ]
+    finder = PictureFinder(stored.images)
+    questions: dict[frozenset[int], PlannedQuestion] = {}
+    for number, question in enumerate([*held, *design.questions], 1):
+        place = f"Composed question {number}"
+        pictures = finder.find(question.pictures, place)
+        check_question(place, pictures, question.prompt, stored.images)
+        same = questions.pop(frozenset(pictures), None)
+        for shared in set(pictures) & set().union(*questions):
+            raise InvalidInputError(f"{place}: {stored.images[shared].name} is already in a question. Choose another.")
+        prompt = question.prompt or (same.prompt if same else "")
+        questions[frozenset(pictures)] = PlannedQuestion(f"{COMPOSED_PREFIX}{number}", pictures, prompt)
+    return list(questions.values())
+
+
+def _notes(plan: pb.CalibrationPlan, options: int, seen: float) -> list[str]:
+    notes = [
+        f"The people needed assume that the quiz will correlate {sizing.ASSUMED_R} with a trait. A weaker link needs "
+        "many more: about four times as many for half that correlation."
+    ]
+    smaller = max(round(plan.pictures * seen / _WANTED_SHARE), 2 * TASTE_QUESTIONS * options)
+    if smaller < plan.pictures:
+        notes.append(
+            f"Each person sees {seen:.0%} of the pictures, and validation can use only that part of the final quiz. "
+            f"A smaller pool, of about {smaller:,} pictures, would need fewer people."
+        )
+    if plan.unused_pictures:
+        notes.append(f"{plan.unused_pictures:,} pictures are not shown: too few others are related to them.")
+    if plan.pictures < (wanted := TASTE_QUESTIONS * options):
+        notes.append(f"A quiz of {TASTE_QUESTIONS} questions needs {wanted} pictures, and a second form as many again.")
+    if plan.people < plan.people_needed:
+        notes.append(f"With {plan.people:,} people, a quiz that works may well fail to be validated.")
+    return notes

@@ -1,0 +1,1 @@
+"""A study's pictures: adding, analyzing and curating them, and showing them in questions."""

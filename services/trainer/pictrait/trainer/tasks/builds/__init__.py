@@ -1,1 +1,0 @@
-"""From a stored study to a new version of a quiz."""

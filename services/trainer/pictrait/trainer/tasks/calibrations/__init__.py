@@ -1,1 +1,0 @@
-"""Collecting a study's people with a quiz, and reading what they answered."""

@@ -1,0 +1,86 @@
+"""A version's report, made from the version alone."""
+
+import json
+import threading
+from functools import partial
+
+from google.protobuf.json_format import MessageToDict
+
+from pictrait.api.files.v1.files_pb2 import DownloadFileRequest
+from pictrait.api.files.v1.files_pb2_grpc import FilesServiceStub
+from pictrait.api.quiz.v1.quizzes_pb2 import GetQuizRequest, Version
+from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.runtime.channels import Connection, domain_errors
+from pictrait.runtime.errors import NotFoundError, PreconditionError
+from pictrait.trainer.studies.quiz_client import REHEARSED, get_version
+from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.report.page import render_report
+
+_PAGES_KEPT = 8
+# Anyone may ask for a public page, so each is rendered once, and only one at a time.
+_public_pages: dict[tuple[str, int, int], bytes] = {}
+_rendering = threading.Lock()
+
+
+def report_page(bench: Workbench, quiz: str, number: int) -> bytes:
+    with bench.connect("quiz") as quiz_service:
+        return _page(quiz_service, _scored_version(quiz_service, quiz, number))
+
+
+def report_data(bench: Workbench, quiz: str, number: int) -> bytes:
+    with bench.connect("quiz") as quiz_service:
+        version = _scored_version(quiz_service, quiz, number)
+    report = MessageToDict(
+        version.content.report, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
+    )
+    traits = [trait.name for trait in version.content.traits]
+    return json.dumps({"quiz": version.quiz, "version": version.number, "traits": traits, **report}).encode() + b"\n"
+
+
+def public_report_page(bench: Workbench, quiz: str) -> bytes:
+    # The same words whatever the cause, so that a stranger learns nothing about unpublished quizzes.
+    refusal = NotFoundError(f'There is no public report on "{quiz[:80]}". Its researcher can read it with a key.')
+    with bench.connect("quiz") as quiz_service:
+        try:
+            with domain_errors():
+                found = quiz_service.stub(QuizzesServiceStub).GetQuiz(GetQuizRequest(quiz=quiz))
+        except NotFoundError:
+            raise refusal from None
+        if not (found.listed and found.live_version):
+            raise refusal
+        version = get_version(quiz_service, quiz, found.live_version)
+        if not _built_on_simulated_people(version):
+            raise refusal
+        # Respondents can read this page, and are never sent a weight.
+        version.content.report.ClearField("questions")
+        key = quiz, version.number, version.create_time.ToMicroseconds()
+        with _rendering:
+            if key not in _public_pages:
+                if len(_public_pages) == _PAGES_KEPT:
+                    del _public_pages[next(iter(_public_pages))]
+                _public_pages[key] = _page(quiz_service, version)
+            return _public_pages[key]
+
+
+def _built_on_simulated_people(version: Version) -> bool:
+    """A real quiz's rehearsed evaluation has the evidence "simulated" too, but its study is real."""
+    content = version.content
+    scored = content.forms[0].HasField("scorer") and not content.questionnaires
+    return scored and content.report.evidence == "simulated" and REHEARSED not in content.report.notes
+
+
+def _scored_version(quiz_service: Connection, quiz: str, number: int) -> Version:
+    version = get_version(quiz_service, quiz, number)
+    if not version.content.forms[0].HasField("scorer"):
+        raise PreconditionError(f"{quiz} only collects answers, so it has no report. Build a quiz from its study.")
+    return version
+
+
+def _page(quiz_service: Connection, version: Version) -> bytes:
+    return render_report(version.content, partial(_picture, quiz_service)).encode()
+
+
+def _picture(quiz_service: Connection, sha256: str) -> bytes:
+    with domain_errors():
+        parts = quiz_service.stub(FilesServiceStub).DownloadFile(DownloadFileRequest(sha256=sha256))
+        return b"".join(part.chunk for part in parts)
