@@ -8,7 +8,7 @@ VERSIONS := $(if $(findstring Darwin x86_64,$(shell uname -sm)),--prefer-binary,
 PIP_INSTALL := .venv/bin/pip install --quiet --no-compile $(VERSIONS) --editable
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs lock bench
+.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs deck-pictures lock bench
 
 install: $(INSTALLED)
 
@@ -60,6 +60,10 @@ stubs:
 
 graphs: $(INSTALLED)
 	.venv/bin/python scripts/make_graphs.py
+
+# Renders the starter deck from art/, with contact sheets in build/deck.
+deck-pictures: $(INSTALLED)
+	.venv/bin/python -m art
 
 lock:
 	scripts/lock.sh

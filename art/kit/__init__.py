@@ -1,0 +1,1 @@
+"""The shapes, people, props and backdrops that scenes are made of."""
