@@ -98,8 +98,10 @@ attempts = sa.Table(
     # The participant id with its case folded. Null on the later of two old attempts whose ids differ only in case.
     sa.Column("participant_key", sa.String),
     sa.Column("link_parameters", sa.JSON(none_as_null=True)),
-    sa.UniqueConstraint("quiz", "participant_id"),
-    sa.Index("attempts_of_participant", "quiz", "participant_key", unique=True),
+    # Which of its participant's attempts this is. Without a participant id it is 1, and means nothing.
+    sa.Column("take_number", sa.Integer, nullable=False, server_default="1"),
+    sa.Index("attempts_of_exact_id", "quiz", "participant_id", "take_number", unique=True),
+    sa.Index("attempts_of_participant", "quiz", "participant_key", "take_number", unique=True),
     sa.Index("attempts_of_quiz", "quiz", "number"),
     sa.Index("attempts_of_version", "version_id", "quiz", "finish_time"),
 )

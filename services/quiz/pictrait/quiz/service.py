@@ -12,8 +12,11 @@ from pictrait.api.quiz.v1 import (
     fieldwork_pb2_grpc,
     quizzes_pb2,
     quizzes_pb2_grpc,
+    results_pb2,
+    results_pb2_grpc,
 )
 from pictrait.quiz.attempts.life import Attempts
+from pictrait.quiz.attempts.results import ResultsServicer
 from pictrait.quiz.attempts.servicer import AttemptsServicer
 from pictrait.quiz.attempts.store import AttemptStore
 from pictrait.quiz.data.reader import AttemptReader
@@ -60,6 +63,11 @@ async def open_service(host: Host) -> AsyncIterator[None]:
             fieldwork_pb2_grpc.add_FieldworkServiceServicer_to_server,
             FieldworkServicer(fieldwork, versions, attempts, Counts(reader)),
             fieldwork_pb2.DESCRIPTOR,
+        )
+        host.add(
+            results_pb2_grpc.add_ResultsServiceServicer_to_server,
+            ResultsServicer(database, versions),
+            results_pb2.DESCRIPTOR,
         )
         host_keys(host)
         host.repeat(Expiry(fieldwork, store, versions).erase_expired, _EXPIRY_SECONDS)

@@ -23,7 +23,9 @@ _templates = Environment(
 def page(
     request: Request, template: str, problem: Problem | None = None, framed_by: Sequence[str] = (), **values: Any
 ) -> Response:
-    headers = _HEADERS | {"Content-Security-Policy": _POLICY.format(" ".join(framed_by) or "'none'")}
+    # A policy writes an origin that has no host, such as "myapp://", as "myapp:".
+    ancestors = " ".join(each.removesuffix("//") for each in framed_by)
+    headers = _HEADERS | {"Content-Security-Policy": _POLICY.format(ancestors or "'none'")}
     origin = str(request.base_url).removesuffix("/")
     html = _templates.get_template(template).render(origin=origin, problem=problem, **values)
     if problem:

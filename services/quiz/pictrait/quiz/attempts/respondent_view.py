@@ -5,15 +5,14 @@ from functools import lru_cache
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
+from pictrait.quiz.attempts.reading import add_headline, trait_result
 from pictrait.quiz.attempts.stored import StoredAttempt
-from pictrait.quiz.attempts.trait_words import words_for
 from pictrait.quiz.fieldwork.store import Standing
 from pictrait.quiz.quizzes.content import pictures_of
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, public_option, public_question
 from pictrait.quiz.quizzes.wording import consent_id
 from pictrait.runtime.clock import timestamp
 from pictrait.scoring.formats import format_named
-from pictrait.scoring.score_line import median_score
 
 _COVER_PICTURES = 6
 
@@ -38,6 +37,8 @@ def published_quiz(version: ServedVersion, wording: Wording, standing: Standing)
         closed_by=standing.closed_by,
         closed_message=notices.when_closed(settings, standing.closed_by),
         allowed_origins=settings.allowed_origins,
+        retakes=settings.retakes,
+        sample=version.content.report.sample,
         groups=version.groups,
         adaptive=form.rules.is_adaptive,
     )
@@ -145,22 +146,8 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
     for position, trait in enumerate(version.content.traits):
         if not form.scorer.validated[position]:
             continue
-        scale, norms, words = form.scorer.lines[position].norms, compared_with[position], words_for(trait)
-        low, high, median = scores.low[0, position], scores.high[0, position], median_score(norms)
-        result.traits[trait.name].CopyFrom(
-            pb.TraitResult(
-                score=scores.score[0, position],
-                low=low,
-                high=high,
-                percentile=scores.percentile[0, position],
-                text=words.about(scores.percentile[0, position], clear_of_middle=not low <= median <= high),
-                label=words.label,
-                scale_low=scale[0],
-                scale_median=min(max(median, scale[0]), scale[-1]),
-                scale_high=scale[-1],
-                position=position,
-                low_pole=words.low_pole,
-                high_pole=words.high_pole,
-            )
-        )
+        estimate = scores.score[0, position], scores.low[0, position], scores.high[0, position]
+        scale = form.scorer.lines[position].norms
+        result.traits[trait.name].CopyFrom(trait_result(trait, position, estimate, scale, compared_with[position]))
+    add_headline(result)
     return result

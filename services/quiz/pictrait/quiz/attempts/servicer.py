@@ -118,9 +118,7 @@ class AttemptsServicer(AttemptsServiceServicer):
         # A preview is sent nowhere: a panel would take it for a participant.
         if attempt.finish_time is not None and attempt.quiz:
             settings = await asyncio.to_thread(self._fieldwork.settings, attempt.quiz)
-            redirect_url = completion_link(
-                settings, attempt.redirect_url, attempt.participant_id, attempt.link_parameters or {}
-            )
+            redirect_url = completion_link(settings, attempt)
         return attempt_message(attempt, version, minimal=minimal, token=token, redirect_url=redirect_url)
 
 

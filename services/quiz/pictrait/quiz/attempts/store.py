@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from pictrait.quiz.attempts.participants import of_participant
 from pictrait.quiz.attempts.stored import (
     SELECT_ATTEMPTS,
     StoredAttempt,
@@ -16,7 +17,6 @@ from pictrait.quiz.attempts.stored import (
     from_row,
     new_row,
     no_such_attempt,
-    participant_key,
 )
 from pictrait.quiz.schema import attempts, quizzes
 from pictrait.runtime.batching import Batcher
@@ -27,6 +27,8 @@ from pictrait.runtime.thread_pool import Threads
 _MAX_BATCH = 256
 # Answers wait while a deletion holds SQLite's lock.
 _ERASED_AT_ONCE = 500
+# Retakes that start on several replicas at once can clash more than once, each time over the next number.
+_TRIES_AFTER_A_CLASH = 10
 
 _BY_IDS = SELECT_ATTEMPTS.where(attempts.c.id.in_(sa.bindparam("ids", expanding=True)))
 _LOCK = _BY_IDS.order_by(attempts.c.id).with_for_update()
@@ -76,22 +78,25 @@ class AttemptStore:
         return existing(from_row(row) if row else None)
 
     def erase(self, **columns: str) -> None:
-        """Erases the attempt that has these values, and frees its place in the quota."""
-        deletion = attempts.delete().filter_by(**columns).returning(attempts.c.quiz, attempts.c.finish_time)
-        with self._turn, self._database.writing(alone=False) as connection:
-            erased = connection.execute(deletion).first()
-            if erased is None:
-                raise no_such_attempt()
-            if erased.finish_time is not None:
-                connection.execute(_COUNT_FINISHED, {"quiz": erased.quiz, "more": -1})
-        self._database.forget_deleted()
+        """Erases the attempt that has these values."""
+        self._erase(sa.and_(*(attempts.c[name] == value for name, value in columns.items())))
 
     def erase_participant(self, quiz: str, participant_id: str) -> None:
-        """Erases the attempt with exactly this id, or else the one whose id differs from it only in case."""
-        try:
-            self.erase(quiz=quiz, participant_id=participant_id)
-        except NotFoundError:
-            self.erase(quiz=quiz, participant_key=participant_key(participant_id))
+        """Erases all of the participant's attempts at the quiz."""
+        with self._database.reading() as connection:
+            theirs = of_participant(connection, quiz, participant_id)
+        self._erase(theirs)
+
+    def _erase(self, wanted: sa.ColumnElement[bool]) -> None:
+        """Also frees the attempts' places in the quota."""
+        deletion = attempts.delete().where(wanted).returning(attempts.c.quiz, attempts.c.finish_time)
+        with self._turn, self._database.writing(alone=False) as connection:
+            erased = connection.execute(deletion).all()
+            if not erased:
+                raise no_such_attempt()
+            if finished := sum(row.finish_time is not None for row in erased):
+                connection.execute(_COUNT_FINISHED, {"quiz": erased[0].quiz, "more": -finished})
+        self._database.forget_deleted()
 
     def erase_all(
         self,
@@ -127,8 +132,8 @@ class AttemptStore:
             return [self._write_alone(write) for write in batch]
 
     def _write_alone(self, write: _Write) -> StoredAttempt | Exception:
-        # After a clash with another replica, the second try sees what that one stored.
-        for _ in range(2):
+        # After a clash with another replica, the next try sees what that one stored.
+        for _ in range(_TRIES_AFTER_A_CLASH):
             try:
                 return self._write_together([write])[0]
             except sa.exc.IntegrityError:

@@ -1,6 +1,7 @@
 """An attempt as the service holds it, and as a row."""
 
 import struct
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import starmap
@@ -11,7 +12,6 @@ import sqlalchemy as sa
 
 from pictrait.quiz.schema import attempts
 from pictrait.runtime import clock
-from pictrait.runtime.database.connecting import Row
 from pictrait.runtime.errors import NotFoundError
 from pictrait.scoring.forms import Answer
 
@@ -40,6 +40,7 @@ class StoredAttempt:
     redirect_url: str | None = None
     wording_revision: int = 0
     link_parameters: dict[str, str] | None = None
+    take_number: int = 1
 
     @property
     def is_preview(self) -> bool:
@@ -50,7 +51,7 @@ _FIELDS = tuple(StoredAttempt.__dataclass_fields__)
 SELECT_ATTEMPTS = sa.select(*(attempts.c[name] for name in _FIELDS))
 
 
-def from_row(row: Row) -> StoredAttempt:
+def from_row(row: Sequence[Any]) -> StoredAttempt:
     """row: of SELECT_ATTEMPTS."""
     attempt = StoredAttempt(*row)
     answers, times = row[7:9]

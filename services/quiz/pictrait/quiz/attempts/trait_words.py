@@ -3,7 +3,12 @@
 import re
 from dataclasses import dataclass, replace
 
+from pictrait.api.quiz.v1.attempts_pb2 import Portrait
 from pictrait.api.quiz.v1.content_pb2 import Trait
+from pictrait.quiz.attempts.portraits import PORTRAITS
+
+# Percentile points from the median, within which a score is too ordinary to be called high or low.
+NEAR_MIDDLE = 15
 
 
 @dataclass(frozen=True)
@@ -17,11 +22,22 @@ class TraitWords:
 
     def about(self, percentile: float, clear_of_middle: bool) -> str:
         """clear_of_middle: whether the whole interval lies on one side of the study's median."""
-        if 35 <= percentile <= 65:
+        if abs(percentile - 50) <= NEAR_MIDDLE:
             return f"{self.meaning} Your choices put you near the middle.".strip()
         side, habits = ("high", self.when_high) if percentile > 50 else ("low", self.when_low)
         place = f"put you on the {side} side" if clear_of_middle else f"lean to the {side} side"
         return f"{self.meaning} Your choices {place}{', where people ' + habits if habits else ''}.".strip()
+
+    def summary(self, side: str) -> str:
+        """side: "low" or "high". Its pole, such as "Curious"; or if it has no name, such as "High on grit"."""
+        pole = self.high_pole if side == "high" else self.low_pole
+        if pole not in (TraitWords.low_pole, TraitWords.high_pole):
+            return pole[0].upper() + pole[1:]
+        is_plain_word = len(self.label) > 2 and self.label[1:].islower()
+        return f"{side.title()} on {self.label.lower() if is_plain_word else self.label}"
+
+    def portrait(self, side: str) -> Portrait | None:
+        return PORTRAITS.get((self.label.lower(), side))
 
 
 _BIG_FIVE = {
@@ -74,4 +90,4 @@ def words_for(trait: Trait) -> TraitWords:
     known = _BIG_FIVE.get(_OTHER_NAMES.get(spaced.lower(), spaced.lower()))
     given = {"meaning": trait.description, "low_pole": trait.low_pole, "high_pole": trait.high_pole}
     usual = known or TraitWords(spaced[:1].upper() + spaced[1:], "")
-    return replace(usual, **{field: words for field, words in given.items() if words})
+    return replace(usual, **{field: words.strip() for field, words in given.items() if words.strip()})

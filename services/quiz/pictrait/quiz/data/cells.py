@@ -26,11 +26,15 @@ def attempt_cells(batch: Batch, link_parameters: Sequence[str]) -> list[str]:
     version, columns = batch.version, batch.columns
     evidence = written([version.evidence, SIMULATED_IN_EXPORTS if version.evidence == "simulated" else None])
     truths = np.column_stack([batch.is_finished, flags_of(batch)]).astype(int).astype(str).tolist()
-    links = [_link_cells(values or {}, link_parameters) for values in columns["link_parameters"]]
-    rows = zip(columns["id"], columns["participant_id"], columns["form"], map(",".join, truths), links, strict=True)
+    starts = zip(columns["participant_id"], columns["take_number"], columns["link_parameters"], strict=True)
+    ends = [
+        f"{take_number if participant_id else ''}{_link_cells(values or {}, link_parameters)}"
+        for participant_id, take_number, values in starts
+    ]
+    rows = zip(columns["id"], columns["participant_id"], columns["form"], map(",".join, truths), ends, strict=True)
     return [
-        f"{attempt_id},{text_cell(participant_id)},{version.number},{text_cell(form)},{flags},{evidence}{link}"
-        for attempt_id, participant_id, form, flags, link in rows
+        f"{attempt_id},{text_cell(participant_id)},{version.number},{text_cell(form)},{flags},{evidence},{end}"
+        for attempt_id, participant_id, form, flags, end in rows
     ]
 
 

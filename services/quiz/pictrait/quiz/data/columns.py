@@ -19,6 +19,7 @@ OF_ATTEMPT = {
     "failed_repeat": "1 if most judgments changed when questions were asked again.",
     "evidence": "What the version's accuracy rests on: observed, replayed, inferred or simulated.",
     "notice": "A warning about the scores, if there is one.",
+    "take_number": "Which of the participant's attempts this is: 1 for the first. Empty with no participant id.",
 }
 OF_WIDE_ROW = {
     "consent_time": "When the respondent agreed to the consent text and started, in UTC.",

@@ -7,7 +7,8 @@ from operator import itemgetter
 import sqlalchemy as sa
 
 from pictrait.api.quiz.v1.wording_pb2 import Wording
-from pictrait.quiz.attempts.stored import no_such_attempt, participant_key
+from pictrait.quiz.attempts.participants import of_participant
+from pictrait.quiz.attempts.stored import no_such_attempt
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.questions import questions_in
 from pictrait.quiz.fieldwork.store import standing
@@ -23,7 +24,7 @@ _MOST_AT_ONCE = 500
 
 _COLUMNS = (
     *("version_id", "id", "form", "option_order", "answers", "milliseconds", "consent_time", "finish_time"),
-    *("fit_rating", "participant_id", "norm_group", "link_parameters", "wording_revision", "number"),
+    *("fit_rating", "participant_id", "norm_group", "link_parameters", "wording_revision", "take_number", "number"),
 )
 _SELECT = sa.select(*(attempts.c[name] for name in _COLUMNS))
 
@@ -39,13 +40,16 @@ class AttemptReader:
         return self._by_version(rows), token
 
     def find(self, quiz: str, attempt_id: str, participant_id: str) -> Batch:
-        """By whichever id is given. An exact participant id comes before one that differs only in case."""
-        by_participant = [{"participant_id": participant_id}, {"participant_key": participant_key(participant_id)}]
+        """By whichever id is given. Of a participant's attempts, the latest."""
         with self._database.reading() as connection:
-            for columns in [{"id": attempt_id}] if attempt_id else by_participant:
-                if rows := connection.execute(_SELECT.filter_by(quiz=quiz, **columns)).all():
-                    return next(self._by_version(rows))
-        raise no_such_attempt()
+            if attempt_id:
+                query = _SELECT.filter_by(quiz=quiz, id=attempt_id)
+            else:
+                query = _SELECT.where(of_participant(connection, quiz, participant_id))
+            rows = connection.execute(query.order_by(attempts.c.take_number.desc()).limit(1)).all()
+        if not rows:
+            raise no_such_attempt()
+        return next(self._by_version(rows))
 
     def expired_counts(self, versions: Sequence[ServedVersion]) -> Sequence[Row]:
         query = expired_counts.select().where(expired_counts.c.version_id.in_([version.id for version in versions]))

@@ -46,6 +46,8 @@ def _summaries(batch: Batch) -> list[AttemptRecord]:
     for record, link_parameters, wording_revision in starts:
         record.link_parameters.update(link_parameters or {})
         record.wording_revision = wording_revision
+    for record, take_number in zip(records, batch.columns["take_number"], strict=True):
+        record.take_number = take_number if record.participant_id else 0
     return records
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import sqlalchemy as sa
 
 from pictrait.quiz import notices
-from pictrait.quiz.attempts.stored import StoredAttempt, participant_key
+from pictrait.quiz.attempts.participants import last_take_number
+from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.fieldwork import links, store
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
 from pictrait.quiz.quizzes.wording import revision_agreed_to
-from pictrait.quiz.schema import attempts
 from pictrait.runtime import clock
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, PreconditionError
 from pictrait.runtime.names import SIMULATED_ID_PREFIX
@@ -48,7 +48,8 @@ def admit(
     if participant_id is None:
         _refuse_lost_mark(arrival.participant_id, version)
     link_parameters = links.parameters_from(settings, arrival.link_parameters)
-    if participant_id and _has_attempt(connection, arrival.quiz, participant_id):
+    last_take = last_take_number(connection, arrival.quiz, participant_id) if participant_id else 0
+    if last_take and not settings.retakes:
         raise AlreadyExistsError(notices.ID_IS_TAKEN)
     wording_revision = revision_agreed_to(connection, version, arrival.consent_id)
     if version.content.rotate_forms and arrival.form in ("", "random"):
@@ -57,6 +58,7 @@ def admit(
         form = version.choose_form(arrival.form)
     attempt = new_attempt(attempt_id, version, form, arrival.quiz)
     attempt.participant_id = participant_id
+    attempt.take_number = last_take + 1
     attempt.link_parameters = link_parameters or None
     attempt.wording_revision = wording_revision
     attempt.norm_group = arrival.group or None
@@ -79,11 +81,3 @@ def _refuse_lost_mark(unstored_id: str, version: ServedVersion) -> None:
             "This quiz stores no participant ids, so a simulated attempt would count as real. Use a rehearsal, or "
             "turn participant ids on."
         )
-
-
-def _has_attempt(connection: sa.Connection, quiz: str, participant_id: str) -> bool:
-    of_quiz = sa.select(attempts.c.number).filter_by(quiz=quiz)
-    by_key = of_quiz.filter_by(participant_key=participant_key(participant_id))
-    # An old attempt may have no key.
-    by_id = of_quiz.filter_by(participant_id=participant_id)
-    return connection.execute(by_key.union_all(by_id)).first() is not None

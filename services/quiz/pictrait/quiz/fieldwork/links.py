@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
+from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.runtime.errors import InvalidInputError
 
 _MAX_VALUE_LENGTH = 128
@@ -42,13 +43,12 @@ def parameters_from(settings: Fieldwork, given: Mapping[str, str]) -> dict[str, 
     return stored
 
 
-def completion_link(
-    settings: Fieldwork, wanted: str | None, participant_id: str | None, parameters: Mapping[str, str]
-) -> str | None:
-    """wanted: what the attempt asked for at its start. It counts only while it is still listed."""
+def completion_link(settings: Fieldwork, attempt: StoredAttempt) -> str | None:
+    """The address that the attempt asked for at its start counts only while it is still listed."""
+    wanted = attempt.redirect_url
     url = wanted if wanted in settings.redirect_urls else next(iter(settings.redirect_urls), None)
-    values = {name: parameters.get(name, "") for name in settings.link_parameters}
-    values["participant_id"] = participant_id or ""
+    values = {"attempt_id": attempt.id, "participant_id": attempt.participant_id or ""}
+    values |= {name: (attempt.link_parameters or {}).get(name, "") for name in settings.link_parameters}
 
     def filled(placeholder: re.Match[str]) -> str:
         return quote(values[placeholder[1]], safe="") if placeholder[1] in values else placeholder[0]
@@ -73,7 +73,7 @@ def check_parameter_names(settings: Fieldwork) -> None:
 
 def check_placeholders(settings: Fieldwork) -> None:
     """Refuses a completion link that would be sent with a hole in it."""
-    known = ["participant_id", *settings.link_parameters]
+    known = ["participant_id", "attempt_id", *settings.link_parameters]
     for url in settings.redirect_urls:
         if "{participant_id}" in url and settings.participant_ids == "off":
             raise InvalidInputError(

@@ -1,10 +1,10 @@
 """A quiz's fieldwork settings: their defaults, and the checks on a change."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
+from pictrait.quiz.fieldwork.addresses import check_redirect, checked_origin
 from pictrait.quiz.fieldwork.links import check_parameter_names, check_placeholders
 from pictrait.runtime.errors import InvalidInputError
 
@@ -16,18 +16,13 @@ _DEFAULTS = Fieldwork(
     closed_message="",
     unfinished_days=30,
     retention_days=0,
+    retakes=False,
 ).SerializeToString()
 _NAMES = tuple(Fieldwork.DESCRIPTOR.fields_by_name)
 _ABOUT_PLACEHOLDERS = ("redirect_urls", "participant_ids", "link_parameters")
 _MAX_LISTED = 50
 _MAX_TEXT = 2000
 _MAX_DAYS = 36_500
-
-_HOST = r"(?:[a-z0-9_.-]{1,253}|\[[0-9a-f:]{2,45}\])(?::[0-9]{1,5})?"
-_ORIGIN = re.compile(rf"https?://{_HOST}")
-# The host is plain and ends before any placeholder, so a participant id cannot choose the site.
-_REDIRECT = re.compile(rf"https?://{_HOST}(?:[/?#][!-~]{{0,{_MAX_TEXT}}})?", re.IGNORECASE | re.ASCII)
-_USUAL_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
 
 
 def with_defaults(stored: bytes) -> Fieldwork:
@@ -42,7 +37,7 @@ def updated(stored: bytes, changes: Fieldwork, mask: Sequence[str]) -> bytes:
         raise InvalidInputError(f'"{name[:80]}" is not a fieldwork setting. Choose from: {", ".join(_NAMES)}.')
     values: dict[str, Any] = {field.name: value for field, value in Fieldwork.FromString(stored).ListFields()}
     values |= {name: given.get(name) for name in names}
-    values["allowed_origins"] = dict.fromkeys(map(_checked_origin, values.get("allowed_origins") or ())).keys()
+    values["allowed_origins"] = dict.fromkeys(map(checked_origin, values.get("allowed_origins") or ())).keys()
     values["link_parameters"] = dict.fromkeys(values.get("link_parameters") or ()).keys()
     result = Fieldwork(**values).SerializeToString()
     before, after = with_defaults(stored), with_defaults(result)
@@ -55,17 +50,6 @@ def updated(stored: bytes, changes: Fieldwork, mask: Sequence[str]) -> bytes:
 
 def allows_origin(allowed: Sequence[str], origin: str) -> bool:
     return "*" in allowed or origin in allowed
-
-
-def _checked_origin(origin: str) -> str:
-    """As a browser writes it."""
-    plain = _USUAL_PORT.sub(r"\1\2", origin.strip().lower().removesuffix("/"))
-    if plain != "*" and not _ORIGIN.fullmatch(plain):
-        raise InvalidInputError(
-            f'allowed_origins: "{origin[:80]}" is not an origin. Give a scheme and a host with no path, such as '
-            '"https://example.org", or "*" for any site.'
-        )
-    return plain
 
 
 def _check(settings: Fieldwork) -> None:
@@ -85,8 +69,4 @@ def _check(settings: Fieldwork) -> None:
         if len(getattr(settings, name)) > _MAX_LISTED:
             raise InvalidInputError(f"{name} takes at most {_MAX_LISTED} entries.")
     for url in settings.redirect_urls:
-        if not _REDIRECT.fullmatch(url):
-            raise InvalidInputError(
-                f'redirect_urls: "{url[:80]}" is not a web address. Give a whole one that starts with https://, '
-                "without spaces."
-            )
+        check_redirect(url)

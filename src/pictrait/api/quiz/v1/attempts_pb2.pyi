@@ -42,6 +42,8 @@ class PublishedQuiz(_message.Message):
     ADAPTIVE_FIELD_NUMBER: _builtins.int
     CONSENT_ID_FIELD_NUMBER: _builtins.int
     LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
+    RETAKES_FIELD_NUMBER: _builtins.int
+    SAMPLE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     title: _builtins.str
     length: _builtins.int
@@ -66,6 +68,10 @@ class PublishedQuiz(_message.Message):
     """Whether the questions depend on the answers."""
     consent_id: _builtins.str
     """Stands for the consent text. Send it with the start."""
+    retakes: _builtins.bool
+    """Whether a participant id may start again."""
+    sample: _builtins.str
+    """Who the people behind the scores were, if the version says. Show it before the start."""
     @_builtins.property
     def cover(self) -> _containers.RepeatedCompositeFieldContainer[Global___Option]:
         """A few of the quiz's pictures, for a cover."""
@@ -107,10 +113,12 @@ class PublishedQuiz(_message.Message):
         adaptive: _builtins.bool = ...,
         consent_id: _builtins.str = ...,
         link_parameters: _abc.Iterable[_builtins.str] | None = ...,
+        retakes: _builtins.bool = ...,
+        sample: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "consent_id", b"consent_id", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "link_parameters", b"link_parameters", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "title", b"title", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "allowed_origins", b"allowed_origins", "closed_by", b"closed_by", "closed_message", b"closed_message", "consent", b"consent", "consent_id", b"consent_id", "cover", b"cover", "evidence", b"evidence", "groups", b"groups", "length", b"length", "link_parameters", b"link_parameters", "name", b"name", "notice", b"notice", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "report", b"report", "retakes", b"retakes", "sample", b"sample", "title", b"title", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -384,6 +392,8 @@ class Result(_message.Message):
     FIT_RATING_FIELD_NUMBER: _builtins.int
     REDIRECT_URL_FIELD_NUMBER: _builtins.int
     GROUP_FIELD_NUMBER: _builtins.int
+    HEADLINE_FIELD_NUMBER: _builtins.int
+    HEADLINE_TRAITS_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated"."""
     notice: _builtins.str
@@ -394,9 +404,15 @@ class Result(_message.Message):
     """Where to send the respondent now, if the researcher listed an address."""
     group: _builtins.str
     """The group that the percentiles compare with, if not everyone."""
+    headline: _builtins.str
+    """The most distinctive traits in a few words, such as "Curious, warm and steady". Empty if there are no `traits`."""
     @_builtins.property
     def traits(self) -> _containers.MessageMap[_builtins.str, Global___TraitResult]:
         """By name. Only validated traits are here, so it may be empty."""
+
+    @_builtins.property
+    def headline_traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The names of the traits in the headline, in its order: up to three that have a `side`, the furthest out first."""
 
     def __init__(
         self,
@@ -407,10 +423,12 @@ class Result(_message.Message):
         fit_rating: _builtins.int | None = ...,
         redirect_url: _builtins.str | None = ...,
         group: _builtins.str | None = ...,
+        headline: _builtins.str = ...,
+        headline_traits: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "fit_rating", b"fit_rating", "group", b"group", "redirect_url", b"redirect_url"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "headline", b"headline", "headline_traits", b"headline_traits", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015
@@ -443,6 +461,12 @@ class TraitResult(_message.Message):
     POSITION_FIELD_NUMBER: _builtins.int
     LOW_POLE_FIELD_NUMBER: _builtins.int
     HIGH_POLE_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    PORTRAIT_FIELD_NUMBER: _builtins.int
+    PERCENTILE_LOW_FIELD_NUMBER: _builtins.int
+    PERCENTILE_HIGH_FIELD_NUMBER: _builtins.int
+    SCALE_FIELD_NUMBER: _builtins.int
     score: _builtins.float
     """On the scale of the study's trait."""
     low: _builtins.float
@@ -463,6 +487,21 @@ class TraitResult(_message.Message):
     low_pole: _builtins.str
     """A word or two for each end of the scale."""
     high_pole: _builtins.str
+    side: _builtins.str
+    """"low" or "high" if the whole interval lies on that side of the median, and the percentile is under 35 or over 65.
+    Otherwise empty: the answers do not show which side the respondent is on.
+    """
+    summary: _builtins.str
+    """That side in a word or a few, such as "Curious" or "High on grit"."""
+    percentile_low: _builtins.float
+    """The percentiles of `low` and `high`."""
+    percentile_high: _builtins.float
+    scale: _builtins.str
+    """What the score is measured on, such as "Mini-IPIP, 1 to 5", if the version says."""
+    @_builtins.property
+    def portrait(self) -> Global___Portrait:
+        """What that side tends to be like. Only the Big Five have one."""
+
     def __init__(
         self,
         *,
@@ -478,14 +517,49 @@ class TraitResult(_message.Message):
         position: _builtins.int = ...,
         low_pole: _builtins.str = ...,
         high_pole: _builtins.str = ...,
+        side: _builtins.str = ...,
+        summary: _builtins.str = ...,
+        portrait: Global___Portrait | None = ...,
+        percentile_low: _builtins.float = ...,
+        percentile_high: _builtins.float = ...,
+        scale: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["portrait", b"portrait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "high_pole", b"high_pole", "label", b"label", "low", b"low", "low_pole", b"low_pole", "percentile", b"percentile", "position", b"position", "scale_high", b"scale_high", "scale_low", b"scale_low", "scale_median", b"scale_median", "score", b"score", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "high_pole", b"high_pole", "label", b"label", "low", b"low", "low_pole", b"low_pole", "percentile", b"percentile", "percentile_high", b"percentile_high", "percentile_low", b"percentile_low", "portrait", b"portrait", "position", b"position", "scale", b"scale", "scale_high", b"scale_high", "scale_low", b"scale_low", "scale_median", b"scale_median", "score", b"score", "side", b"side", "summary", b"summary", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___TraitResult: _TypeAlias = TraitResult  # noqa: Y015
+
+@_typing.final
+class Portrait(_message.Message):
+    """A sentence or two for each field, addressed to the respondent."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SHOWS_FIELD_NUMBER: _builtins.int
+    GOOD_FOR_FIELD_NUMBER: _builtins.int
+    WATCH_FIELD_NUMBER: _builtins.int
+    shows: _builtins.str
+    """How the trait tends to show."""
+    good_for: _builtins.str
+    watch: _builtins.str
+    """What to watch out for."""
+    def __init__(
+        self,
+        *,
+        shows: _builtins.str = ...,
+        good_for: _builtins.str = ...,
+        watch: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["good_for", b"good_for", "shows", b"shows", "watch", b"watch"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Portrait: _TypeAlias = Portrait  # noqa: Y015
 
 @_typing.final
 class AttemptCopy(_message.Message):

@@ -9,8 +9,8 @@ from pictrait.api.quiz.v1 import attempts_pb2 as pictrait_dot_api_dot_quiz_dot_v
 
 
 class AttemptsServiceStub:
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     def __init__(self, channel):
@@ -72,8 +72,8 @@ class AttemptsServiceStub:
 
 
 class AttemptsServiceServicer:
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     def GetPublishedQuiz(self, request, context):
@@ -92,7 +92,8 @@ class AttemptsServiceServicer:
 
     def StartAttempt(self, request, context):
         """Records consent and starts an attempt on the live version. Fails with FAILED_PRECONDITION if the quiz is closed, and
-        with ALREADY_EXISTS if the participant id has an attempt; either message is worded for the respondent.
+        with ALREADY_EXISTS if the participant id has an attempt and may not retake it. Either message is worded for the
+        respondent.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -211,8 +212,8 @@ def add_AttemptsServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AttemptsService:
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     @staticmethod

@@ -28,8 +28,8 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AttemptsServiceStub:
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     @_typing.overload
@@ -42,7 +42,8 @@ class AttemptsServiceStub:
     """Lists the quizzes that their researchers chose to show on the home page."""
     StartAttempt: _grpc.UnaryUnaryMultiCallable[_attempts_pb2.StartAttemptRequest, _attempts_pb2.Attempt]
     """Records consent and starts an attempt on the live version. Fails with FAILED_PRECONDITION if the quiz is closed, and
-    with ALREADY_EXISTS if the participant id has an attempt; either message is worded for the respondent.
+    with ALREADY_EXISTS if the participant id has an attempt and may not retake it. Either message is worded for the
+    respondent.
     """
     GetAttempt: _grpc.UnaryUnaryMultiCallable[_attempts_pb2.GetAttemptRequest, _attempts_pb2.Attempt]
     """Returns an attempt, for example to resume it."""
@@ -64,8 +65,8 @@ class AttemptsServiceStub:
 
 @_typing.type_check_only
 class AttemptsServiceAsyncStub(AttemptsServiceStub):
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     def __init__(self, channel: _aio.Channel) -> None: ...
@@ -75,7 +76,8 @@ class AttemptsServiceAsyncStub(AttemptsServiceStub):
     """Lists the quizzes that their researchers chose to show on the home page."""
     StartAttempt: _aio.UnaryUnaryMultiCallable[_attempts_pb2.StartAttemptRequest, _attempts_pb2.Attempt]  # type: ignore[assignment]
     """Records consent and starts an attempt on the live version. Fails with FAILED_PRECONDITION if the quiz is closed, and
-    with ALREADY_EXISTS if the participant id has an attempt; either message is worded for the respondent.
+    with ALREADY_EXISTS if the participant id has an attempt and may not retake it. Either message is worded for the
+    respondent.
     """
     GetAttempt: _aio.UnaryUnaryMultiCallable[_attempts_pb2.GetAttemptRequest, _attempts_pb2.Attempt]  # type: ignore[assignment]
     """Returns an attempt, for example to resume it."""
@@ -96,8 +98,8 @@ class AttemptsServiceAsyncStub(AttemptsServiceStub):
     """Says whether a page on another site may call a quiz or an attempt. The gateway answers CORS requests from it."""
 
 class AttemptsServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Taking a published quiz. No key is needed: a call on an attempt carries the metadata `authorization: Bearer TOKEN`,
-    with the token that StartAttempt returned.
+    """Taking a published quiz. No key is needed: a call on an attempt carries `authorization: Bearer TOKEN`, with
+    the token that StartAttempt returned.
     """
 
     @_abc_1.abstractmethod
@@ -123,7 +125,8 @@ class AttemptsServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_attempts_pb2.Attempt, _abc.Awaitable[_attempts_pb2.Attempt]]:
         """Records consent and starts an attempt on the live version. Fails with FAILED_PRECONDITION if the quiz is closed, and
-        with ALREADY_EXISTS if the participant id has an attempt; either message is worded for the respondent.
+        with ALREADY_EXISTS if the participant id has an attempt and may not retake it. Either message is worded for the
+        respondent.
         """
 
     @_abc_1.abstractmethod

@@ -83,6 +83,7 @@ class Trait(_message.Message):
     DESCRIPTION_FIELD_NUMBER: _builtins.int
     LOW_POLE_FIELD_NUMBER: _builtins.int
     HIGH_POLE_FIELD_NUMBER: _builtins.int
+    SCALE_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """The column of the study, such as "openness"."""
     description: _builtins.str
@@ -90,6 +91,8 @@ class Trait(_message.Message):
     low_pole: _builtins.str
     """A word or two for each end of its scale."""
     high_pole: _builtins.str
+    scale: _builtins.str
+    """What its scores are measured on, in words for respondents, such as "Mini-IPIP, 1 to 5"."""
     def __init__(
         self,
         *,
@@ -97,10 +100,11 @@ class Trait(_message.Message):
         description: _builtins.str = ...,
         low_pole: _builtins.str = ...,
         high_pole: _builtins.str = ...,
+        scale: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "high_pole", b"high_pole", "low_pole", b"low_pole", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["description", b"description", "high_pole", b"high_pole", "low_pole", b"low_pole", "name", b"name", "scale", b"scale"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -37,8 +37,9 @@ class Fieldwork(_message.Message):
     UNFINISHED_DAYS_FIELD_NUMBER: _builtins.int
     RETENTION_DAYS_FIELD_NUMBER: _builtins.int
     LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
+    RETAKES_FIELD_NUMBER: _builtins.int
     participant_ids: _builtins.str
-    """"off" (the default: an id that is sent is not stored), "optional" or "required". An id gets one attempt at the quiz."""
+    """"off" (the default: an id that is sent is not stored), "optional" or "required"."""
     participant_parameter: _builtins.str
     """The parameter of the page's address that holds the id. By default "PROLIFIC_PID"."""
     quota: _builtins.int
@@ -51,11 +52,14 @@ class Fieldwork(_message.Message):
     """An unfinished attempt is erased this many days after its last answer. By default 30; 0 for never."""
     retention_days: _builtins.int
     """Every attempt is erased this many days after it started. 0, the default, for never."""
+    retakes: _builtins.bool
+    """Whether a participant id may start again. Its attempts are then numbered. By default an id gets one attempt."""
     @_builtins.property
     def redirect_urls(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where a respondent may be sent after finishing: the first, unless the start names another of them.
-        "{participant_id}" in an address is filled in, as is "{NAME}" for each of `link_parameters`; any other placeholder
-        is refused. Respondents see an address only once they have finished.
+        An address may be an app's, such as "myapp://done". "{participant_id}" and "{attempt_id}" in it are filled in, as
+        is "{NAME}" for each of `link_parameters`; any other placeholder is refused. Respondents see an address only once
+        they have finished.
         """
 
     @_builtins.property
@@ -64,7 +68,9 @@ class Fieldwork(_message.Message):
 
     @_builtins.property
     def allowed_origins(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The sites that may embed the quiz, such as "https://example.org"; or "*" for any. By default none."""
+        """The sites and apps that may embed the quiz, such as "https://example.org" or "capacitor://localhost"; or "*" for
+        any. By default none.
+        """
 
     @_builtins.property
     def link_parameters(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -84,10 +90,11 @@ class Fieldwork(_message.Message):
         unfinished_days: _builtins.int | None = ...,
         retention_days: _builtins.int | None = ...,
         link_parameters: _abc.Iterable[_builtins.str] | None = ...,
+        retakes: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retakes", b"_retakes", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "retakes", b"retakes", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "allowed_origins", b"allowed_origins", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "link_parameters", b"link_parameters", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "redirect_urls", b"redirect_urls", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closed", b"_closed", "_closed_message", b"_closed_message", "_participant_ids", b"_participant_ids", "_participant_parameter", b"_participant_parameter", "_quota", b"_quota", "_retakes", b"_retakes", "_retention_days", b"_retention_days", "_unfinished_days", b"_unfinished_days", "allowed_origins", b"allowed_origins", "close_time", b"close_time", "closed", b"closed", "closed_message", b"closed_message", "link_parameters", b"link_parameters", "participant_ids", b"participant_ids", "participant_parameter", b"participant_parameter", "quota", b"quota", "redirect_urls", b"redirect_urls", "retakes", b"retakes", "retention_days", b"retention_days", "unfinished_days", b"unfinished_days"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__closed: _TypeAlias = _typing.Literal["closed"]  # noqa: Y015
     _WhichOneofArgType__closed: _TypeAlias = _typing.Literal["_closed", b"_closed"]  # noqa: Y015
@@ -99,6 +106,8 @@ class Fieldwork(_message.Message):
     _WhichOneofArgType__participant_parameter: _TypeAlias = _typing.Literal["_participant_parameter", b"_participant_parameter"]  # noqa: Y015
     _WhichOneofReturnType__quota: _TypeAlias = _typing.Literal["quota"]  # noqa: Y015
     _WhichOneofArgType__quota: _TypeAlias = _typing.Literal["_quota", b"_quota"]  # noqa: Y015
+    _WhichOneofReturnType__retakes: _TypeAlias = _typing.Literal["retakes"]  # noqa: Y015
+    _WhichOneofArgType__retakes: _TypeAlias = _typing.Literal["_retakes", b"_retakes"]  # noqa: Y015
     _WhichOneofReturnType__retention_days: _TypeAlias = _typing.Literal["retention_days"]  # noqa: Y015
     _WhichOneofArgType__retention_days: _TypeAlias = _typing.Literal["_retention_days", b"_retention_days"]  # noqa: Y015
     _WhichOneofReturnType__unfinished_days: _TypeAlias = _typing.Literal["unfinished_days"]  # noqa: Y015
@@ -113,6 +122,8 @@ class Fieldwork(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__participant_parameter) -> _WhichOneofReturnType__participant_parameter | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__quota) -> _WhichOneofReturnType__quota | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__retakes) -> _WhichOneofReturnType__retakes | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__retention_days) -> _WhichOneofReturnType__retention_days | None: ...
     @_typing.overload

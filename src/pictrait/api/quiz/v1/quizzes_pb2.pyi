@@ -442,7 +442,7 @@ class FindAttemptRequest(_message.Message):
     attempt: _builtins.str
     """The attempt's id."""
     participant_id: _builtins.str
-    """If no id is exactly this, one that differs from it only in case is found."""
+    """Finds this participant's latest attempt. Case does not matter."""
     def __init__(
         self,
         *,
@@ -544,6 +544,7 @@ class AttemptRecord(_message.Message):
     UNUSUAL_TAP_RATE_FIELD_NUMBER: _builtins.int
     WORDING_REVISION_FIELD_NUMBER: _builtins.int
     LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
+    TAKE_NUMBER_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     form: _builtins.str
@@ -558,6 +559,8 @@ class AttemptRecord(_message.Message):
     """Whether the share of pictures tapped lies outside the range of the study's people, so that scores are less sure."""
     wording_revision: _builtins.int
     """The revision of the version's title and consent text that the respondent agreed to."""
+    take_number: _builtins.int
+    """Which of the participant's attempts this is, from 1. It is 0 if there is no participant id."""
     @_builtins.property
     def consent_time(self) -> _timestamp_pb2.Timestamp:
         """When the respondent agreed to the version's consent text, which started the attempt."""
@@ -598,10 +601,11 @@ class AttemptRecord(_message.Message):
         unusual_tap_rate: _builtins.bool = ...,
         wording_revision: _builtins.int = ...,
         link_parameters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        take_number: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "consent_time", b"consent_time", "finish_time", b"finish_time", "fit_rating", b"fit_rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "scores", b"scores", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "scores", b"scores", "take_number", b"take_number", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015

@@ -184,7 +184,7 @@ class QuizzesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def EraseAttempt(self, request, context):
-        """Erases one attempt, for a participant who withdraws or has to start again.
+        """Erases one attempt, or all of one participant's, for someone who withdraws or has to start again.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -59,7 +59,7 @@ class QuizzesServiceStub:
     ExportAttempts: _grpc.UnaryStreamMultiCallable[_quizzes_pb2.ExportAttemptsRequest, _quizzes_pb2.ExportAttemptsResponse]
     """Sends a quiz's attempts, or their codebook, as a CSV file."""
     EraseAttempt: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.EraseAttemptRequest, _empty_pb2.Empty]
-    """Erases one attempt, for a participant who withdraws or has to start again."""
+    """Erases one attempt, or all of one participant's, for someone who withdraws or has to start again."""
     ExportVersion: _grpc.UnaryStreamMultiCallable[_quizzes_pb2.ExportVersionRequest, _quizzes_pb2.ExportVersionResponse]
     """Sends a version as one file, with its pictures, weights and report, and without attempts or fieldwork settings."""
     ImportVersion: _grpc.UnaryUnaryMultiCallable[_quizzes_pb2.ImportVersionRequest, _quizzes_pb2.Version]
@@ -95,7 +95,7 @@ class QuizzesServiceAsyncStub(QuizzesServiceStub):
     ExportAttempts: _aio.UnaryStreamMultiCallable[_quizzes_pb2.ExportAttemptsRequest, _quizzes_pb2.ExportAttemptsResponse]  # type: ignore[assignment]
     """Sends a quiz's attempts, or their codebook, as a CSV file."""
     EraseAttempt: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.EraseAttemptRequest, _empty_pb2.Empty]  # type: ignore[assignment]
-    """Erases one attempt, for a participant who withdraws or has to start again."""
+    """Erases one attempt, or all of one participant's, for someone who withdraws or has to start again."""
     ExportVersion: _aio.UnaryStreamMultiCallable[_quizzes_pb2.ExportVersionRequest, _quizzes_pb2.ExportVersionResponse]  # type: ignore[assignment]
     """Sends a version as one file, with its pictures, weights and report, and without attempts or fieldwork settings."""
     ImportVersion: _aio.UnaryUnaryMultiCallable[_quizzes_pb2.ImportVersionRequest, _quizzes_pb2.Version]  # type: ignore[assignment]
@@ -206,7 +206,7 @@ class QuizzesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _quizzes_pb2.EraseAttemptRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
-        """Erases one attempt, for a participant who withdraws or has to start again."""
+        """Erases one attempt, or all of one participant's, for someone who withdraws or has to start again."""
 
     @_abc_1.abstractmethod
     def ExportVersion(

@@ -51,6 +51,9 @@ def fieldwork(
     quiz: QuizName,
     participant_ids: Annotated[str | None, text("MODE", "Whether ids are stored: off, optional or required.")] = None,
     participant_parameter: Annotated[str | None, text("NAME", "The link's parameter that holds the id.")] = None,
+    retakes: Annotated[
+        bool | None, typer.Option("--retakes/--no-retakes", help="Whether a participant id may start again.")
+    ] = None,
     link_parameters: Annotated[
         list[str] | None, text("NAME", "A further parameter of the link to store. Can be repeated.")
     ] = None,
@@ -60,7 +63,7 @@ def fieldwork(
     closed: Annotated[bool | None, typer.Option("--closed/--open", help="Close or open the quiz by hand.")] = None,
     closed_message: Annotated[str | None, text("TEXT", "What to tell those who come too late.")] = None,
     allowed_origins: Annotated[
-        list[str] | None, text("URL", "A site that may embed the quiz. Can be repeated.")
+        list[str] | None, text("URL", "A site or app that may embed the quiz. Can be repeated.")
     ] = None,
     unfinished_days: Annotated[int | None, number("Erase unfinished attempts after this many idle days.", 0)] = None,
     retention_days: Annotated[int | None, number("Erase every attempt this many days after its start.", 0)] = None,
@@ -72,6 +75,7 @@ def fieldwork(
     changes: Any = fieldwork_pb2.Fieldwork(
         participant_ids=participant_ids,
         participant_parameter=participant_parameter,
+        retakes=retakes,
         link_parameters=link_parameters,
         redirect_urls=redirect_urls,
         quota=quota,
@@ -203,7 +207,7 @@ def show_attempt(
 def erase(
     quiz: QuizName, attempt: AttemptId = None, participant_id: ParticipantId = None, server: Server = None
 ) -> None:
-    """Erase one attempt. Use it for a participant who withdraws, or has to start again."""
+    """Erase one attempt, or all of a participant's. Use it for someone who withdraws, or has to start again."""
     request = pb.EraseAttemptRequest(quiz=quiz, **_one_id(attempt, participant_id))
     with calling(server, QuizzesServiceStub, "quiz") as quizzes:
         quizzes.EraseAttempt(request)

@@ -1,6 +1,6 @@
 """Taking quizzes, and managing them."""
 
-from pictrait.api.quiz.v1 import attempts_pb2, fieldwork_pb2, quizzes_pb2
+from pictrait.api.quiz.v1 import attempts_pb2, fieldwork_pb2, quizzes_pb2, results_pb2
 from pictrait.gateway.api.attempts import Answer, AttemptCopy, OriginCheck, PreviewPicture, Start
 from pictrait.gateway.api.downloads import AttemptStream, Export, VersionFile
 from pictrait.gateway.api.route import Route
@@ -9,6 +9,7 @@ from pictrait.gateway.api.routes.rpcs import HOUR, MINUTES, api_of, file_routes
 attempts = api_of("quiz", attempts_pb2.DESCRIPTOR)
 quizzes = api_of("quiz", quizzes_pb2.DESCRIPTOR)
 fieldwork = api_of("quiz", fieldwork_pb2.DESCRIPTOR)
+results = api_of("quiz", results_pb2.DESCRIPTOR)
 
 ROUTES = (
     Route("GET", "/v1/quizzes/{quiz}", attempts("GetPublishedQuiz")),
@@ -21,6 +22,8 @@ ROUTES = (
     PreviewPicture("GET", "/v1/previews/{preview_id}/pictures/{sha256}", attempts("GetPreviewPicture")),
     OriginCheck("GET", "/v1/origins:check", attempts("CheckOrigin")),
     Route("GET", "/v1/publishedQuizzes", attempts("ListPublishedQuizzes")),
+    Route("GET", "/v1/quizzes/{quiz}/results:find", results("FindResult")),
+    Route("GET", "/v1/quizzes/{quiz}/results", results("ListResults")),
     Route("GET", "/v1/quizzes", quizzes("ListQuizzes")),
     Route("DELETE", "/v1/quizzes/{quiz}", quizzes("DeleteQuiz")),
     Route("GET", "/v1/quizzes/{quiz}/versions", quizzes("GetQuiz")),

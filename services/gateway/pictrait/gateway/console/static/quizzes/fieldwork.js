@@ -43,11 +43,12 @@ export default async function fieldworkPage({ name }) {
   const whole = (name, placeholder) => ({ name, type: "number", min: 0, placeholder, required: !placeholder });
   const groups = [
     card("Panels such as Prolific",
-      row(choice("Participant ids", { name: "participant_ids" }, IDS, "An id gets one attempt."),
+      row(choice("Participant ids", { name: "participant_ids" }, IDS),
         field("The id’s name in the link", { name: "participant_parameter" })),
+      check("Allow retakes", { name: "retakes" }, "An id’s attempts are then numbered. Otherwise it gets one."),
       text("Other parameters of the link to store", { name: "link_parameters", rows: 2, placeholder: "STUDY_ID" }, "One name on each line."),
       text("Where to send people when they finish", { name: "redirect_urls", rows: 2, placeholder: "https://example.org/complete?code=ABC" },
-        "One address on each line; the first is the usual one. {participant_id} and the parameters above, such as {STUDY_ID}, are filled in.")),
+        "One address on each line; the first is the usual one. An app’s, such as myapp://done, works too. {participant_id}, {attempt_id} and the parameters above, such as {STUDY_ID}, are filled in.")),
     card("Closing",
       row(field("Close after this many have finished", whole("quota", "No quota")),
         field("Close at", { name: "close_time", type: "datetime-local" }, "In your own time zone.")),
