@@ -12,11 +12,11 @@ from pictrait.faces.model import FaceModel, starter_model
 from pictrait.faces.network import layers, stored
 from pictrait.faces.network.deconvolution import Deconvolver
 from pictrait.faces.predict import SHORT_SIDE, frame_faces
-from pictrait.faces.scorer.backbone import FEATURES, backbone_spec
+from pictrait.faces.scorer.backbone import backbone_spec
 from pictrait.imaging.decode import decode
 from pictrait.runtime.inference.in_process import load_engine
 from pictrait.runtime.settings import Settings
-from tests.faces.oracles import captum_maps, published_encoder, published_features
+from tests.faces.oracles import captum_maps, published_backbone, published_encoder
 
 TIMED, COMPARED = 8, 60
 
@@ -27,10 +27,10 @@ def time_scores(model: FaceModel, crops: np.ndarray) -> None:
 
         def ours(some: np.ndarray) -> np.ndarray:
             batches = np.split(some, range(engine.batch_size, len(some), engine.batch_size))
-            return model.head.predict(np.concatenate([out[FEATURES] for out in threads.map(engine, batches)])).score
+            return np.concatenate([model.head.predict(outputs).score for outputs in threads.map(engine, batches)])
 
         def eager(some: np.ndarray) -> np.ndarray:
-            return model.head.predict(published_features(published, some)).score
+            return model.head.predict(published_backbone(published, some)).score
 
         for crop in crops[:8]:  # After a few lone pictures, the engine gives each of them several cores.
             ours(crop[None])

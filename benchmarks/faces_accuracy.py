@@ -25,9 +25,11 @@ from pictrait.faces.paper.balanced_classes import accuracy, median_split
 from pictrait.faces.paper.experiments import run_paper
 from pictrait.faces.paper.svm_baseline import svm_decisions
 from pictrait.faces.predict import frame_faces, predict
-from pictrait.faces.scorer.backbone import FEATURES, Backbone, backbone_of, backbone_spec, in_batches, is_face
+from pictrait.faces.scorer.backbone import EMBEDDING, Backbone, backbone_of, backbone_spec, in_batches, select
+from pictrait.faces.scorer.face_check import is_face
 from pictrait.faces.scorer.fitting import fit_head
 from pictrait.faces.scorer.head import Head
+from pictrait.faces.scorer.prior import model_prior, text_prior
 from pictrait.faces.scorer.remembering import remembering_in
 from pictrait.faces.starter.rebuild import RATINGS, load_photo, read_folder, read_ratings
 from pictrait.runtime.inference.in_process import load_engine
@@ -67,22 +69,24 @@ class Omi:
             crops.append((found or frame_faces(photo, cropped=True))[0].crop)
         print(f"{len(crops) - missed} of {len(crops)} faces were found.")
         self.crops = np.stack(crops)
-        self.features = in_batches(backbone, self.crops)[FEATURES]
-        self.mirrored = in_batches(backbone, self.crops[:, :, ::-1])[FEATURES]
+        self.outputs = in_batches(backbone, self.crops)
+        self.mirrored = in_batches(backbone, self.crops[:, :, ::-1])
 
     def heads(self) -> Iterator[tuple[np.ndarray, Head]]:
         """Each fold's faces, and a head that is fitted and calibrated without them."""
+        prior = text_prior(self.rated.attributes, self.outputs[EMBEDDING].shape[1])
         for fold in np.unique(self.folds):
             seen = self.folds != fold
             rated = self.rated.where(seen)
-            yield ~seen, fit_head(self.features[seen], self.mirrored[seen], rated.means, rated.scale, rated.people)[0]
+            outputs, mirrored = select(self.outputs, seen), select(self.mirrored, seen)
+            yield ~seen, fit_head(outputs, mirrored, rated.means, rated.scale, rated.people, prior)[0]
 
 
 def scorer(backbone: Backbone) -> None:
     omi = Omi(backbone)
     means, figures = omi.rated.means, np.empty((3, *omi.rated.means.shape))
     for test, head in omi.heads():
-        scores = head.predict(omi.features[test])
+        scores = head.predict(select(omi.outputs, test))
         figures[:, test] = scores.score, scores.low, scores.high
     score, low, high = figures
     peer = {row["attribute"]: float(row["peer_r2"]) for row in rows_of(public_data() / "omi" / "peer_results.csv")}
@@ -100,10 +104,10 @@ def network(backbone: Backbone) -> None:
     means = omi.rated.means
     followed, scores = np.empty_like(means), np.empty_like(means)
     for test, head in omi.heads():
-        targets = train.teacher_targets(head, omi.features[~test])
+        targets = train.teacher_targets(head, select(omi.outputs, ~test))
         weights = fit_network(omi.crops[~test], targets, train.steps_for(len(targets)))
         followed[test] = layers.predict(layers.from_weights(weights), omi.crops[test])
-        scores[test] = head.predict(omi.features[test]).score
+        scores[test] = head.predict(select(omi.outputs, test)).score
     print_network(omi, followed, scores)
 
 
@@ -123,7 +127,7 @@ def print_network(omi: Omi, followed: np.ndarray, scores: np.ndarray) -> None:
 def london(backbone: Backbone) -> None:
     faces = read_folder(public_data() / "london", "london_faces_ratings.csv", backbone)
     model, rated = starter_model(), faces.rated.means[:, 0]
-    scores = model.head.predict(backbone(faces.crops)[FEATURES]).score
+    scores = model.head.predict(backbone(faces.crops)).score
     attractive = scores[:, model.position("attractive")]
     draws = np.random.default_rng(0).integers(len(rated), size=(len(rated), 10_000))
     low, high = np.quantile(correlation(attractive[draws], rated[draws]), [0.025, 0.975])
@@ -135,8 +139,36 @@ def london(backbone: Backbone) -> None:
                 for crop in faces.crops[:25]
             ]
         )
-        gap = np.abs(model.head.predict(backbone(small)[FEATURES]).score - scores[:25]).mean()
+        gap = np.abs(model.head.predict(backbone(small)).score - scores[:25]).mean()
         print(f"At {size} pixels from brow to chin, scores move by {gap:.1f} on average.")
+
+
+def from_starter(backbone: Backbone) -> None:
+    """Models of London's ratings, on its held-out faces."""
+    faces = read_folder(public_data() / "london", "london_faces_ratings.csv", backbone)
+    starter, rated = starter_model(), faces.rated
+    outputs, mirrored = in_batches(backbone, faces.crops), in_batches(backbone, faces.crops[:, :, ::-1])
+    priors = {
+        "No prior": text_prior([""], len(starter.head.text)),
+        "The text direction": text_prior(["attractive"], len(starter.head.text)),
+        "From the starter": model_prior(["attractive"], starter.head, starter.names),
+    }
+    for name, prior in priors.items():
+        _, held_out = fit_head(outputs, mirrored, rated.means, rated.scale, rated.people, prior)
+        print(f"{name}: r = {correlation(held_out, rated.means)[0]:.3f}")
+
+
+def threedsk(backbone: Backbone) -> None:
+    """Correlations are taken within each sex, so that telling men from women earns nothing."""
+    folder, model = public_data() / "3dsk", starter_model()
+    rows = rows_of(folder / "ratings.csv")
+    faces = [predict(model, backbone, load_photo(folder, f"{row['face_id']}.jpg"))[0] for row in rows]
+    columns = {"att": "attractive", "dom": "dominant", "trust": "trustworthy"}
+    scores = np.array([[face.perceived[name].score for name in columns.values()] for face in faces])
+    ratings = np.array([[float(row[column]) for column in columns] for row in rows])
+    female = np.array([row["face_gender"] == "female" for row in rows])
+    by_sex = [correlation(scores[sex], ratings[sex]) for sex in (female, ~female)]
+    print_table(list(columns.values()), {"Women": by_sex[0], "Men": by_sex[1], "Both": np.mean(by_sex, axis=0)})
 
 
 def animals(backbone: Backbone) -> None:
@@ -190,13 +222,17 @@ def paper(backbone: Backbone) -> None:
     Path("paper.csv").write_bytes(report.to_csv(results))
 
 
-def main() -> None:
-    parts = {part.__name__: part for part in (scorer, network, london, animals, groups, paper)}
-    if len(sys.argv) != 2 or sys.argv[1] not in parts:
-        raise SystemExit(f"Name one part: {', '.join(parts)}.")
+def kept_backbone() -> Backbone:
     cache = Settings.load().cache
     engine = load_engine(backbone_spec(), cache)
-    parts[sys.argv[1]](remembering_in(cache / "faces-accuracy", backbone_of(engine), engine.weights))
+    return remembering_in(cache / "faces-accuracy", backbone_of(engine), engine.weights)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (scorer, network, london, from_starter, threedsk, animals, groups, paper)}
+    if len(sys.argv) != 2 or sys.argv[1] not in parts:
+        raise SystemExit(f"Name one part: {', '.join(parts)}.")
+    parts[sys.argv[1]](kept_backbone())
 
 
 if __name__ == "__main__":

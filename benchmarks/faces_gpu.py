@@ -12,7 +12,7 @@ from pictrait.faces.settings import configured_spec
 from pictrait.runtime.inference.hardware import has_gpu
 from pictrait.runtime.inference.in_process import load_engine
 from pictrait.runtime.settings import Settings
-from tests.faces.oracles import published_encoder, published_features
+from tests.faces.oracles import published_backbone, published_encoder
 
 FACES = 1024
 
@@ -27,7 +27,7 @@ def main() -> None:
         print("The face backbone on a GPU: skipped, as there is none.")
         return
     spec = configured_spec()
-    engine, eager = load_engine(spec, Settings.load().cache), partial(published_features, published_encoder().cuda())
+    engine, eager = load_engine(spec, Settings.load().cache), partial(published_backbone, published_encoder().cuda())
     crops = np.random.default_rng(0).integers(256, size=(FACES, spec.size, spec.size, 3), dtype=np.uint8)
     for name, tf32 in (("eager fp32", False), ("eager with TF32", True)):
         torch.backends.cuda.matmul.allow_tf32 = torch.backends.cudnn.allow_tf32 = tf32

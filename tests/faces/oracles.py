@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 import torch
 
-from pictrait.faces.scorer.backbone import LAYERS, REGIONS, VISION_TOWER, backbone_spec
+from pictrait.faces.scorer.backbone import EMBEDDING, FEATURES, LAYERS, REGIONS, VISION_TOWER, backbone_spec
 from pictrait.runtime.inference.weights import find_weights, read_tensors
 from pictrait.runtime.settings import Settings
 
@@ -26,13 +26,14 @@ def published_outputs(encoder, crops):
     )
 
 
-def published_features(encoder, crops):
-    states = published_outputs(encoder, crops).hidden_states
-    tokens = torch.stack([states[layer] for layer in LAYERS], dim=1)
+def published_backbone(encoder, crops):
+    """What our backbone gives, worked out from the published encoder's results."""
+    outputs = published_outputs(encoder, crops)
+    tokens = torch.stack([outputs.hidden_states[layer] for layer in LAYERS], dim=1)
     grid = torch.nn.functional.layer_norm(tokens, tokens.shape[-1:], eps=1e-6).unflatten(2, (14, 14))
-    return torch.stack(
-        [grid[:, :, top:bottom, left:right].mean((2, 3)) for top, bottom, left, right in REGIONS], 2
-    ).numpy(force=True)
+    regions = [grid[:, :, top:bottom, left:right].mean((2, 3)) for top, bottom, left, right in REGIONS]
+    embedding = torch.nn.functional.normalize(outputs.pooler_output)
+    return {FEATURES: torch.stack(regions, 2).numpy(force=True), EMBEDDING: embedding.numpy(force=True)}
 
 
 def captum_maps(network, face, batch=1):

@@ -6,7 +6,10 @@ import numpy as np
 from PIL import Image
 from skimage import data
 
+from pictrait.faces.finding.geometry import Face
+
 BLANK = np.full((300, 300, 3), 128, np.uint8)
+PORTRAIT_FACE = Face(128, 118, 96, tilt=3)
 
 
 def portrait_pixels():

@@ -3,7 +3,10 @@
 import numpy as np
 
 from pictrait.faces.ratings.rated import RatedFaces, SingleRatings
-from pictrait.faces.scorer.backbone import FACE_LOG_ODDS, FEATURES
+from pictrait.faces.scorer.backbone import EMBEDDING, FEATURES
+from pictrait.faces.scorer.fitting import fit_head
+from pictrait.faces.scorer.prior import text_prior
+from pictrait.faces.scorer.texts import text_embeddings
 
 
 def rated_faces(means, people=None):
@@ -25,4 +28,16 @@ def pictures(n, side=32):
 
 def averaging_backbone(crops):
     bands = crops.reshape(len(crops), 1, 4, -1, 3).mean(axis=3, dtype=np.float32)
-    return {FEATURES: bands, FACE_LOG_ODDS: np.full(len(crops), 10, np.float32)}
+    return outputs_of(bands)
+
+
+def outputs_of(features):
+    """A backbone's outputs with these features, for crops that all match the text of a face."""
+    text = text_embeddings()["bare"][0]
+    return {FEATURES: features, EMBEDDING: np.tile(text / np.linalg.norm(text), (len(features), 1))}
+
+
+def fit_without_prior(features, ratings, scale, people):
+    outputs = outputs_of(features)
+    prior = text_prior(["unknown"] * ratings.shape[1], outputs[EMBEDDING].shape[1])
+    return fit_head(outputs, outputs, ratings, scale, people, prior)

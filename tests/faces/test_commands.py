@@ -4,10 +4,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PIL import Image
 
-from tests.faces.photos import BLANK, as_file, portrait_pixels
+from tests.faces.alterations import masked
+from tests.faces.photos import BLANK, PORTRAIT_FACE, as_file, portrait_pixels
 from tests.faces.service import simulated_files
 
 
@@ -33,11 +35,22 @@ def test_predict_gives_a_line_for_each_file_and_needs_neither_torch_nor_dbos(pic
     happy = face["perceived"]["happy"]
     assert happy["low"] < happy["score"] < happy["high"]
     assert happy["percentile"] > 50
-    assert (len(face["box"]), face["too_small"]) == (4, False)
+    assert (len(face["box"]), face["too_small"], face["covered"], face["cut_out"]) == (4, False, False, False)
     assert "nothing about the person" in me["notice"]
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "cv2" in imported
     assert not imported & ({"dbos", "sklearn"} | ({"torch"} if "CPU" in engine.description else set()))
+
+
+def test_a_masked_sideways_face_is_turned_and_flagged_and_its_detector_is_named(pictrait, tmp_path, test_data):
+    photo = np.rot90(masked(portrait_pixels(), PORTRAIT_FACE))
+    (tmp_path / "masked.png").write_bytes(as_file(photo))
+    yunet = {"PICTRAIT_DETECTOR": str(test_data / "yunet")}
+    record = json.loads(pictrait("predict masked.png --json", **yunet).stdout)
+    [face] = record["faces"]
+    assert (record["detector"], face["covered"]) == ("yunet", True)
+    assert face["tilt"] == pytest.approx(-90, abs=15)
+    assert "seems to be covered" in pictrait("predict masked.png", **yunet).stdout
 
 
 def test_explain_writes_three_overlays_and_three_raw_maps(pictrait, tmp_path):

@@ -2,11 +2,20 @@ import numpy as np
 import pytest
 
 from pictrait.faces.model import starter_model
-from pictrait.faces.scorer.backbone import FACE_LOG_ODDS, FEATURES
+from pictrait.faces.scorer.backbone import FEATURES, backbone_spec
 from pictrait.runtime.inference.hardware import has_gpu
-from tests.faces.oracles import published_encoder, published_features
+from pictrait.runtime.inference.in_process import load_engine
+from pictrait.runtime.settings import Settings
+from tests.faces.oracles import published_backbone, published_encoder
 
 pytestmark = [pytest.mark.gpu, pytest.mark.skipif(not has_gpu(), reason="needs a CUDA device")]
+
+
+@pytest.fixture(scope="module", params=["fp32", "fp16"])
+def engine(request):
+    engine = load_engine(backbone_spec(gpu_precision=request.param), Settings.load().cache)
+    assert request.param in engine.description
+    return engine
 
 
 @pytest.fixture(scope="module")
@@ -15,12 +24,11 @@ def crops(portrait):
 
 
 def test_the_gpu_is_chosen_unasked_and_agrees_with_the_published_encoder(engine, crops):
-    ours, exact = engine(crops), published_features(published_encoder(), crops)
-    assert "fp16" in engine.description
-    assert np.isfinite(ours[FACE_LOG_ODDS]).all()
-    assert np.linalg.norm(ours[FEATURES] - exact) / np.linalg.norm(exact) < 0.01
+    ours, exact = engine(crops), published_backbone(published_encoder(), crops)
+    for name in exact:
+        assert np.linalg.norm(ours[name] - exact[name]) / np.linalg.norm(exact[name]) < 0.01
     head = starter_model().head
-    assert np.abs(head.predict(ours[FEATURES]).score - head.predict(exact).score).max() < 1
+    assert np.abs(head.predict(ours).score - head.predict(exact).score).max() < 1
 
 
 def test_features_on_the_gpu_do_not_depend_on_their_batch(engine, crops):

@@ -3,7 +3,8 @@ import pytest
 
 from pictrait.faces.folds import assign_folds
 from pictrait.faces.metrics import correlation, coverage, r_squared
-from pictrait.faces.scorer.fitting import INNER_FOLDS, PENALTIES, _Ridge, fit_head
+from pictrait.faces.scorer.fitting import INNER_FOLDS, PENALTIES, _Ridge
+from tests.faces.simulated import fit_without_prior, outputs_of
 
 WIDE = np.array([[-99.0] * 3, [99.0] * 3])
 
@@ -20,8 +21,8 @@ def new_faces():
     features, ratings = simulate(2400)
     known = ratings[:400].copy()
     known[:100, 1] = np.nan
-    head, _ = fit_head(features[:400], features[:400], known, WIDE, np.arange(400))
-    return head.predict(features[400:]), ratings[400:]
+    head, _ = fit_without_prior(features[:400], known, WIDE, np.arange(400))
+    return head.predict(outputs_of(features[400:])), ratings[400:]
 
 
 def test_a_signal_is_learned_even_with_missing_ratings_and_noise_is_not(new_faces):
@@ -42,8 +43,8 @@ def test_photos_of_one_person_do_not_vouch_for_each_other():
     rng = np.random.default_rng(0)
     people = np.repeat(np.arange(60), 3)
     features, ratings = rng.normal(size=(60, 1, 1, 200)).astype(np.float32)[people], rng.normal(size=(60, 3))[people]
-    grouped = fit_head(features, features, ratings, WIDE, people)[1]
-    leaky = fit_head(features, features, ratings, WIDE, np.arange(180))[1]
+    grouped = fit_without_prior(features, ratings, WIDE, people)[1]
+    leaky = fit_without_prior(features, ratings, WIDE, np.arange(180))[1]
     assert r_squared(grouped, ratings).max() < 0.15
     assert r_squared(leaky, ratings).min() > 0.8
 
@@ -70,8 +71,8 @@ def test_pure_noise_is_not_reported_as_accuracy_and_its_intervals_still_cover():
     rng, figures = np.random.default_rng(0), []
     for _ in range(4):
         features, ratings = rng.normal(size=(330, 1, 2, 100)).astype(np.float32), rng.normal(size=(330, 16))
-        head, held_out = fit_head(features[:30], features[:30], ratings[:30], WIDE[:, [0] * 16], np.arange(30))
-        new = head.predict(features[30:])
+        head, held_out = fit_without_prior(features[:30], ratings[:30], WIDE[:, [0] * 16], np.arange(30))
+        new = head.predict(outputs_of(features[30:]))
         covered = coverage(new.low, new.high, ratings[30:])
         figures.append([correlation(held_out, ratings[:30]), r_squared(held_out, ratings[:30]), covered])
     r, explained, covered = np.mean(figures, axis=(0, 2))

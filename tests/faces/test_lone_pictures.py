@@ -2,7 +2,7 @@ import threading
 
 import numpy as np
 
-from pictrait.faces.scorer.backbone import FACE_LOG_ODDS, FEATURES, backbone_spec
+from pictrait.faces.scorer.backbone import EMBEDDING, FEATURES, backbone_spec
 from pictrait.runtime.inference import cpu
 from pictrait.runtime.inference.hardware import safe_weight_bits
 from pictrait.runtime.settings import Settings
@@ -23,4 +23,4 @@ def test_lone_pictures_come_to_use_several_cores_and_their_features_stay_the_sam
     assert opened == [1, 3]
     later = engine(crop)
     np.testing.assert_array_equal(later[FEATURES], first[FEATURES])
-    np.testing.assert_allclose(later[FACE_LOG_ODDS], first[FACE_LOG_ODDS], atol=1e-5)
+    np.testing.assert_allclose(later[EMBEDDING], first[EMBEDDING], atol=1e-5)

@@ -7,13 +7,16 @@ import pytest
 from PIL import Image
 from skimage import data
 
+from pictrait.faces.finding.geometry import crop
 from pictrait.faces.model import starter_model
 from pictrait.faces.predict import frame_faces, judge, predict
-from pictrait.faces.scorer.backbone import FEATURES, backbone_spec
+from pictrait.faces.scorer.backbone import backbone_spec
 from pictrait.imaging.decode import decode
 from pictrait.runtime.inference.cache import converted
 from pictrait.runtime.settings import Settings
-from tests.faces.oracles import published_encoder, published_features
+from tests.faces import alterations
+from tests.faces.oracles import published_backbone, published_encoder
+from tests.faces.photos import PORTRAIT_FACE
 
 
 @pytest.fixture(scope="module")
@@ -24,8 +27,8 @@ def impression(backbone, portrait):
 
 @pytest.fixture(scope="module")
 def exact_scores(impression):
-    features = published_features(published_encoder(), impression.framed.crop[None])
-    return starter_model().head.predict(features).score[0]
+    outputs = published_backbone(published_encoder(), impression.framed.crop[None])
+    return starter_model().head.predict(outputs).score[0]
 
 
 def test_a_smiling_woman_is_perceived_as_one(impression, engine):
@@ -41,8 +44,9 @@ def test_served_scores_are_within_a_point_of_the_published_backbone_in_fp32(impr
 
 def test_so_are_those_for_a_processor_whose_sums_can_saturate(impression, exact_scores):
     session = onnxruntime.InferenceSession(converted(backbone_spec(), Settings.load().cache, 7))
-    (features,) = session.run([FEATURES], {"pixels": impression.framed.crop[None]})
-    assert starter_model().head.predict(features).score[0] == pytest.approx(exact_scores, abs=1)
+    results = session.run(None, {"pixels": impression.framed.crop[None]})
+    outputs = dict(zip(backbone_spec().outputs, results, strict=True))
+    assert starter_model().head.predict(outputs).score[0] == pytest.approx(exact_scores, abs=1)
 
 
 def test_scores_do_not_depend_on_the_batch(impression, backbone, portrait):
@@ -72,5 +76,32 @@ def test_a_picture_without_a_person_gets_no_score(backbone, picture, cropped):
 
 
 def test_a_blank_crop_gives_no_nan(backbone):
-    features = backbone(np.full((1, 224, 224, 3), 255, np.uint8))[FEATURES]
-    assert np.isfinite(astuple(starter_model().head.predict(features))).all()
+    outputs = backbone(np.full((1, 224, 224, 3), 255, np.uint8))
+    assert np.isfinite(astuple(starter_model().head.predict(outputs))).all()
+
+
+@pytest.mark.parametrize(
+    ("alter", "flags"),
+    [
+        (lambda photo, face: photo, (False, False)),
+        (alterations.masked, (True, False)),
+        (alterations.eyes_barred, (True, False)),
+        (alterations.cut_out, (False, True)),
+        (lambda photo, face: alterations.in_fur(photo, face, alterations.pelt()), (False, False)),
+    ],
+    ids=["plain", "masked", "barred", "cut out", "in fur"],
+)
+@pytest.mark.parametrize("cropped", [False, True])
+def test_an_altered_face_is_scored_and_has_only_its_own_flag(backbone, yunet, portrait, alter, flags, cropped):
+    photo = alter(portrait, PORTRAIT_FACE)
+    picture = crop(photo, PORTRAIT_FACE) if cropped else photo
+    (only,) = predict(starter_model(), backbone, picture, cropped=cropped, detector=yunet)
+    assert (only.covered, only.cut_out) == flags
+
+
+def test_an_upside_down_photo_scores_as_the_upright_one(backbone, detector, portrait):
+    upright, turned = (
+        [one.score for one in predict(starter_model(), backbone, photo, detector=detector)[0].perceived.values()]
+        for photo in (portrait, portrait[::-1, ::-1].copy())
+    )
+    assert np.abs(np.subtract(upright, turned)).mean() < 1.5

@@ -6,8 +6,7 @@ import pytest
 from pictrait.faces.evaluate import evaluate
 from pictrait.faces.model import Attribute, FaceModel
 from pictrait.faces.ratings.rated import SingleRatings
-from pictrait.faces.scorer.fitting import fit_head
-from tests.faces.simulated import rated_faces
+from tests.faces.simulated import fit_without_prior, outputs_of, rated_faces
 
 
 def sample(n, seed):
@@ -20,12 +19,12 @@ def sample(n, seed):
 def model():
     features, means = sample(60, 0)
     rated = rated_faces(means)
-    head, _ = fit_head(features, features, means, rated.scale, rated.people)
+    head, _ = fit_without_prior(features, means, rated.scale, rated.people)
     return FaceModel([Attribute("a0", 60, 1, 1, 0, means.std(), 1)], "", (0, 0, 1), 0, "", head, {})
 
 
 def test_scores_can_pass_the_range_of_a_table_of_means(model):
-    assert model.head.predict(np.array([[[[5, 0]]]], np.float32)).score > sample(60, 0)[1].max() + 0.5
+    assert model.head.predict(outputs_of(np.float32([[[[5, 0]]]]))).score > sample(60, 0)[1].max() + 0.5
     assert np.isfinite(model.head.range_to_show()).all()
 
 
@@ -38,13 +37,16 @@ def test_single_ratings_and_two_classes_keep_their_scale():
 def test_means_from_the_same_population_are_on_the_models_scale(model):
     for seed in range(1, 51):
         features, means = sample(30, seed)
-        assert "rmse" in evaluate(model, features, rated_faces(means))["a0"]
+        assert "rmse" in evaluate(model, outputs_of(features), rated_faces(means))["a0"]
 
 
 @pytest.mark.parametrize(("lowest", "highest"), [(1, 5), (1, 9), (0, 100), (-3, 3)])
 def test_means_from_another_scale_get_only_a_correlation(model, lowest, highest):
     features, means = sample(200, 1)
-    assert "rmse" not in evaluate(model, features, rated_faces(lowest + (means - 1) / 6 * (highest - lowest)))["a0"]
+    assert (
+        "rmse"
+        not in evaluate(model, outputs_of(features), rated_faces(lowest + (means - 1) / 6 * (highest - lowest)))["a0"]
+    )
 
 
 @pytest.mark.parametrize("highest", [7, 9])
@@ -53,4 +55,4 @@ def test_two_known_scales_are_compared_by_their_ends(model, highest):
     features, means = sample(30, 1)
     faces = np.repeat(np.arange(30), 2)
     rated = replace(rated_faces(means), singles=[SingleRatings(faces, faces, 1.0 + np.arange(60) % highest)])
-    assert ("rmse" in evaluate(bounded, features, rated)["a0"]) == (highest == 7)
+    assert ("rmse" in evaluate(bounded, outputs_of(features), rated)["a0"]) == (highest == 7)

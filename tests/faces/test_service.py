@@ -90,7 +90,8 @@ def test_a_distant_face_in_a_very_large_photo_is_found_and_judged_with_all_its_p
     [near], [far] = predict(faces, PORTRAIT).faces, predict(faces, as_file(photo, "JPEG", quality=95)).faces
     assert np.array(far.box) - (3000, 2000, 0, 0) == pytest.approx(np.array(near.box), abs=10)
     assert not far.too_small
-    assert np.mean([abs(far.perceived[name].score - each.score) for name, each in near.perceived.items()]) < 2
+    # The cascade places so small a face less exactly than YuNet.
+    assert np.mean([abs(far.perceived[name].score - each.score) for name, each in near.perceived.items()]) < 2.5
 
 
 def test_a_tiny_face_is_flagged(faces):

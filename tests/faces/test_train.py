@@ -9,7 +9,7 @@ from pictrait.faces.checkpoints import Checkpoints
 from pictrait.faces.model import STARTER_FILE, FaceModel
 from pictrait.faces.network import layers, stored, training
 from pictrait.faces.predict import frame_faces
-from pictrait.faces.scorer.backbone import FACE_LOG_ODDS, FEATURES
+from pictrait.faces.scorer.backbone import EMBEDDING
 from pictrait.faces.scorer.remembering import remembering, remembering_in
 from pictrait.faces.train import train
 from pictrait.faces.training_set import TrainingSet, gather
@@ -49,8 +49,8 @@ def test_both_networks_learn_a_planted_signal(model):
 
 def test_a_model_scores_the_same_after_its_file_is_read(model):
     read = FaceModel.from_bytes(model.to_bytes(), "mine")
-    features = simulated.averaging_backbone(simulated.pictures(3)[0])[FEATURES]
-    assert np.array_equal(read.head.predict(features).high, model.head.predict(features).high)
+    outputs = simulated.averaging_backbone(simulated.pictures(3)[0])
+    assert np.array_equal(read.head.predict(outputs).high, model.head.predict(outputs).high)
     assert (read.attributes, read.terms, read.framing) == (model.attributes, "Simulated.", model.framing)
     np.testing.assert_equal(read.network, model.network)
 
@@ -58,8 +58,8 @@ def test_a_model_scores_the_same_after_its_file_is_read(model):
 def test_a_damaged_file_a_later_format_and_another_backbone_are_refused(model):
     with pytest.raises(InvalidInputError, match="mine: the file is damaged"):
         FaceModel.from_bytes(model.to_bytes()[:-9], "mine")
-    later = safetensors.numpy.save({"description": np.frombuffer(json.dumps({"format": 2}).encode(), np.uint8)})
-    with pytest.raises(PreconditionError, match="format 2"):
+    later = safetensors.numpy.save({"description": np.frombuffer(json.dumps({"format": 3}).encode(), np.uint8)})
+    with pytest.raises(PreconditionError, match="format 3"):
         FaceModel.from_bytes(later, "mine")
     with pytest.raises(PreconditionError, match="trained on the backbone digest"):
         model.require_backbone("another")
@@ -118,14 +118,14 @@ def test_targets_that_were_rounded_otherwise_still_resume(tmp_path):
 
 
 def test_kept_results_last_only_until_the_backbone_computes_something_else(tmp_path):
-    def with_other_prompts(crops):
-        return simulated.averaging_backbone(crops) | {FACE_LOG_ODDS: np.zeros(len(crops), np.float32)}
+    def with_other_pooling(crops):
+        return simulated.averaging_backbone(crops) | {EMBEDDING: np.zeros(len(crops), np.float32)}
 
     crops, folder = simulated.pictures(3)[0], tmp_path / "kept"
     for some in (crops[:1], crops[1:]):
         remembering_in(folder, simulated.averaging_backbone, "digest")(some)
     assert len(list(folder.glob("*/*"))) == 3
-    assert remembering_in(folder, with_other_prompts, "digest")(crops[:1])[FACE_LOG_ODDS] == 0
+    assert remembering_in(folder, with_other_pooling, "digest")(crops[:1])[EMBEDDING] == 0
     assert len(list(folder.glob("*/*"))) == 1
 
 
@@ -170,3 +170,13 @@ def test_new_photos_are_framed_as_the_ready_made_crops_were(portrait):
     frame = frame_faces(portrait, faces.framing)[0].frame
     assert frame.to_picture(224) @ (111.5, 111.5, 1) == pytest.approx((111.5, 131.5), abs=4)
     assert frame.size / 0.65 == pytest.approx(224, rel=0.05)
+
+
+def test_a_model_that_starts_from_another_inherits_its_terms(model):
+    crops, means = simulated.pictures(40)
+    faces = TrainingSet(crops, simulated.rated_faces(means))
+    built = train(faces, simulated.averaging_backbone, "digest", terms="Mine.", start=model, steps=2)
+    assert built.terms.startswith("Mine.")
+    assert built.terms.endswith(model.terms)
+    with pytest.raises(PreconditionError, match="trained on the backbone"):
+        train(faces, simulated.averaging_backbone, "another", start=model)

@@ -5,7 +5,7 @@ import numpy as np
 from pictrait.faces.metrics import Floats, correlation, correlation_interval, coverage
 from pictrait.faces.model import FaceModel
 from pictrait.faces.ratings.rated import RatedFaces
-from pictrait.faces.scorer.backbone import Features
+from pictrait.runtime.inference.network import Outputs
 
 # Two ranges of ratings count as one scale if they share this much of the span that they cover together.
 # It tells 1 to 7 from 1 to 9, and 1 to 5 from 1 to 7.
@@ -15,9 +15,9 @@ SAME_SCALE = 0.8
 STANDARD_ERRORS, SLACK = 3, 0.25
 
 
-def evaluate(model: FaceModel, features: Features, rated: RatedFaces) -> dict[str, dict[str, float]]:
+def evaluate(model: FaceModel, outputs: Outputs, rated: RatedFaces) -> dict[str, dict[str, float]]:
     """By attribute: r with its 95% interval and, on the model's own scale, the errors and the intervals' coverage."""
-    scores, results = model.head.predict(features), {}
+    scores, results = model.head.predict(outputs), {}
     for name, means, scale in zip(rated.attributes, rated.means.T, rated.scale.T, strict=True):
         at, known = model.position(name), np.isfinite(means)
         score, low, high = (array[known, at] for array in (scores.score, scores.low, scores.high))

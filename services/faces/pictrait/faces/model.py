@@ -15,7 +15,7 @@ from pictrait.faces.metrics import correlation_interval
 from pictrait.faces.scorer.head import Head
 from pictrait.runtime.errors import InvalidInputError, NotFoundError, PreconditionError
 
-FORMAT = 1
+FORMAT = 2
 STARTER_FILE = Path(__file__).with_name("starter") / "starter.safetensors"
 NOTICE = (
     "These scores predict raters' snap judgments of a photo, stereotypes included. They say nothing about the person."
@@ -93,11 +93,15 @@ class FaceModel:
         try:
             arrays = safetensors.numpy.load(data)
             description = json.loads(arrays["description"].tobytes())
-            if (found := description.pop("format")) != FORMAT:
+            if (found := description.pop("format")) not in range(1, FORMAT + 1):
                 raise PreconditionError(
-                    f"{name}: the model has format {found}, and this Pictrait reads format {FORMAT}."
+                    f"{name}: the model has format {found}, and this Pictrait reads up to format {FORMAT}."
                     " Use the version that made it, or train it again."
                 )
+            if found == 1:  # It had no prior.
+                arrays["head/offset"] = np.zeros_like(arrays["head/intercept"])
+                shape = arrays["head/center"].shape[-1], len(arrays["head/intercept"])
+                arrays["head/text"] = np.zeros(shape, np.float32)
             return cls(
                 attributes=[Attribute(**attribute) for attribute in description.pop("attributes")],
                 framing=tuple(description.pop("framing")),

@@ -1,14 +1,25 @@
 """The faces service's own settings."""
 
+import threading
+from functools import cache
+
 from pydantic import PositiveFloat, PositiveInt
 
-from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, backbone_spec
-from pictrait.runtime.inference.network import ModelSpec
+from pictrait.faces.finding.detection import Detector
+from pictrait.faces.finding.loading import load_detector
+from pictrait.faces.scorer.backbone import DEFAULT_GPU_PRECISION, DEFAULT_SOURCE, backbone_spec
+from pictrait.runtime.inference.network import ModelSpec, Precision
 from pictrait.runtime.photo_intake import IntakeSettings
+from pictrait.runtime.settings import Folder, Settings
+
+_loading = threading.Lock()
+_load_once = cache(load_detector)
 
 
 class FacesSettings(IntakeSettings):
     backbone: str = DEFAULT_SOURCE
+    backbone_gpu_precision: Precision = DEFAULT_GPU_PRECISION
+    detector: Folder | None = None
     preload_backbone: bool = False
     max_faces: PositiveInt = 50
     visitor_max_faces: PositiveInt = 12
@@ -18,4 +29,11 @@ class FacesSettings(IntakeSettings):
 
 
 def configured_spec() -> ModelSpec:
-    return backbone_spec(FacesSettings.load().backbone)
+    settings = FacesSettings.load()
+    return backbone_spec(settings.backbone, settings.backbone_gpu_precision)
+
+
+def configured_detector() -> Detector:
+    """The first call may download it. A process then keeps it, so that a photo always gets the same scores."""
+    with _loading:
+        return _load_once(FacesSettings.load().detector, Settings.load().cache)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pictrait.faces.checkpoints import Checkpoints
-from pictrait.faces.finding.candidates import find_candidates
 from pictrait.faces.finding.geometry import CROP_SIZE, USUAL_FRAMING, Framing, Pixels, whole_picture
-from pictrait.faces.predict import frame_largest
+from pictrait.faces.predict import frame_faces, frame_largest
 from pictrait.faces.ratings.rated import RatedFaces
-from pictrait.faces.scorer.backbone import Backbone, is_face
+from pictrait.faces.scorer.backbone import Backbone
+from pictrait.faces.scorer.face_check import is_face
+from pictrait.faces.settings import configured_detector
 from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.errors import InvalidInputError, NotFoundError
 from pictrait.runtime.progress import Progress, no_progress
@@ -81,15 +82,14 @@ def gather(
     if left_out:
         notes.append(f"{len(left_out)} of {len(crops)} photos show no face, or several: {', '.join(left_out[:10])}.")
     if 2 * keep.sum() < len(crops):
-        advice = (
-            " Turn each upright. If that is not enough, crop each to its one face and say that they are cropped."
-            if left_out
-            else ""
-        )
+        advice = " Crop each to its one face, and say that they are cropped." if left_out else ""
         raise InvalidInputError(" ".join(notes) + advice)
     if notes:
         rated = replace(rated.where(keep), notes=[*rated.notes, *(f"{note} They were left out." for note in notes)])
         crops, rated = crops[keep], rated.usable("The photos with one face")
+    if not cropped:
+        found_by = f'Faces were found by the detector "{configured_detector().name}".'
+        rated = replace(rated, notes=[*rated.notes, found_by])
     return TrainingSet(crops, rated, _framing_of(crops) if cropped else framing)
 
 
@@ -109,7 +109,8 @@ def _framing_of(crops: Pixels) -> Framing:
     found = []
     for crop in crops[:: max(1, len(crops) // FRAMING_SAMPLE)]:
         frame = whole_picture(crop)
-        for face in find_candidates(crop)[:1]:
+        for framed in frame_faces(crop)[:1]:
+            face = framed.face
             found.append(np.array([frame.x - face.x, frame.y - face.y, frame.size]) / face.size)
     right, down, ratio = np.median(found or [USUAL_FRAMING], axis=0).tolist()
     return right, down, ratio

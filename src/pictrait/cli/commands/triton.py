@@ -24,7 +24,7 @@ def repository(
     models: Annotated[
         list[str] | None, typer.Argument(metavar="MODEL", help="concepts or faces. By default both.")
     ] = None,
-    gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU, in fp16 through TensorRT.")] = False,
+    gpu: Annotated[bool, typer.Option("--gpu", help="Run on the GPU, through TensorRT.")] = False,
     engine_cache: Annotated[
         Path | None,
         typer.Option(

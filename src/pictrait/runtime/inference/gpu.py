@@ -10,6 +10,7 @@ from pictrait.runtime.inference.network import ModelSpec, Outputs, Pixels
 from pictrait.runtime.inference.weights import Weights
 
 _WARM_UPS = 3  # TorchScript profiles its first runs before it settles on its kernels.
+_TYPES = {"fp32": torch.float32, "fp16": torch.float16}
 
 
 class GpuEngine:
@@ -20,11 +21,11 @@ class GpuEngine:
 
     def __init__(self, spec: ModelSpec, weights: Weights) -> None:
         self.weights = weights.digest
-        self.description = f"PyTorch fp16 on {torch.cuda.get_device_name()}"
+        self.description = f"PyTorch {spec.gpu_precision} on {torch.cuda.get_device_name()}"
         self._names = spec.outputs
         example = torch.zeros(self.batch_size, spec.size, spec.size, 3, dtype=torch.uint8, device="cuda")
         # The recordings point into this module's weights, so it has to live as long as they do.
-        self._module = _fused(build_module(spec, weights), example)
+        self._module = _fused(build_module(spec, weights), example, _TYPES[spec.gpu_precision])
         self._idle: SimpleQueue[_Recording] = SimpleQueue()
         for _ in range(self.workers):
             self._idle.put(_Recording(self._module, example.clone()))
@@ -62,12 +63,12 @@ class _Recording:
             return [output[:count].cpu() for output in self._outputs]
 
 
-def _fused(module: torch.nn.Module, example: torch.Tensor) -> torch.nn.Module:
-    """In fp16, with each convolution, its normalization and its activation as one kernel.
+def _fused(module: torch.nn.Module, example: torch.Tensor, dtype: torch.dtype) -> torch.nn.Module:
+    """With each convolution, its normalization and its activation as one kernel.
 
     TorchScript does this in a second or two; `torch.compile` takes far longer at each start, and needs a C compiler.
     """
-    module = module.to("cuda", torch.float16, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    module = module.to("cuda", dtype, memory_format=torch.channels_last)  # type: ignore[call-overload]
     with torch.no_grad(), warnings.catch_warnings(action="ignore"):
         traced = torch.jit.trace(module, example, check_trace=False)  # type: ignore[no-untyped-call]
         return torch.jit.optimize_for_inference(traced)

@@ -19,6 +19,7 @@ from huggingface_hub import (
     hf_hub_download,
     hf_hub_url,
     snapshot_download,
+    try_to_load_from_cache,
 )
 from huggingface_hub.errors import HFValidationError, OfflineModeIsEnabled
 from huggingface_hub.utils.tqdm import tqdm
@@ -58,6 +59,21 @@ def download_files(spec: ModelSpec, patterns: Sequence[str], progress: Progress)
                 spec.source, name, revision=spec.revision, force_download=True, tqdm_class=download.next_bar(size)
             )
         return Path(path).parent
+
+
+def cached_file(source: str, name: str) -> Path | None:
+    """One file of an earlier download. Makes no network call."""
+    path = try_to_load_from_cache(source, name)
+    return Path(path) if isinstance(path, str) else None
+
+
+def download_small_file(source: str, name: str, patience_seconds: float) -> Path:
+    """For a file that the caller can do without, so a hub that does not answer in that time is not asked again."""
+    try:
+        get_hf_file_metadata(hf_hub_url(source, name), timeout=patience_seconds)  # Unlike a download, it never retries.
+        return Path(hf_hub_download(source, name, force_download=True, etag_timeout=patience_seconds))
+    except Exception as error:  # The client lets the errors of its HTTP library and of the disk through.
+        raise UnavailableError(str(error).strip().partition("\n")[0]) from error
 
 
 def download_tensors(spec: ModelSpec, prefix: str, cache: Path, progress: Progress) -> Tensors:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Pixels = NDArray[np.uint8]
 Outputs = dict[str, NDArray[np.float32]]
 Tensors = dict[str, NDArray[np.float32]]
+Precision = Literal["fp32", "fp16"]
 
 INPUT_NAME = "pixels"
 
@@ -50,12 +51,13 @@ class ModelSpec:
     size: the side of the square picture that the network takes.
     outputs: names for the tensors that the module returns, in order.
     build: `(folder: Path) -> torch.nn.Module`. The module takes uint8 RGB of shape (n, size, size, 3), scales and
-        normalizes it itself, and returns a tuple. It must also work after `.half()`, which is how a GPU runs it, and
+        normalizes it itself, and returns a tuple. It must also work after `.half()`, which is how a GPU may run it, and
         begin with the cast, since TensorRT does nothing else with uint8.
     quantize: `(graph: onnx.ModelProto, weights: str, weight_bits: int) -> onnx.ModelProto`, applied for the CPU only.
         `weights` is the digest of the weights, and `weight_bits` is 7 where 8 could saturate the processor's sums.
     extra_files: the files that `build` reads beside config.json and the weights. No others count for the digest.
     recipe: raise it whenever `build` or `quantize` would give another graph; cached conversions are then made anew.
+    gpu_precision: for a GPU, in process or in Triton.
     """
 
     name: str
@@ -67,6 +69,7 @@ class ModelSpec:
     quantize: str | None = None
     extra_files: tuple[str, ...] = ()
     recipe: int = 1
+    gpu_precision: Precision = "fp16"
     default: DefaultModel | None = None
 
     @property

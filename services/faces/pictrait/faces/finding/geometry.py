@@ -46,6 +46,11 @@ class Face:
         x, y = self.x + self.size * (right * cos - down * sin), self.y + self.size * (right * sin + down * cos)
         return Face(x, y, self.size * ratio, self.tilt)
 
+    def from_crop(self, frame: "Face", side: int) -> "Face":
+        """This face, which was found in the crop of that side around `frame`, in the pixels of the whole picture."""
+        x, y = (frame.to_picture(side) @ (self.x - 0.5, self.y - 0.5, 1) + 0.5).tolist()
+        return Face(x, y, self.size * frame.size / FACE_SHARE / side, self.tilt + frame.tilt)
+
     def box(self, width: int, height: int) -> tuple[int, int, int, int]:
         """Left, top, width and height of the upright box, cut to a picture of that size."""
         half = self.size / 2
@@ -85,3 +90,13 @@ def crop(pixels: Pixels, face: Face, side: int = CROP_SIZE) -> Pixels:
 
 def resize(square: Pixels, side: int) -> Pixels:
     return np.asarray(cv2.resize(square, (side, side), interpolation=cv2.INTER_AREA), np.uint8)
+
+
+def shrink(pixels: Pixels, longest: float) -> tuple[Pixels, float]:
+    """A copy whose longer side is at most that long, and its size against the picture's."""
+    height, width = pixels.shape[:2]
+    scale = longest / max(height, width)
+    if scale >= 1:
+        return pixels, 1.0
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8), scale

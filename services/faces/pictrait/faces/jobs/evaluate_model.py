@@ -4,7 +4,7 @@ from pictrait.api.faces.v1.models_pb2 import EvaluateFaceModelRequest, FaceRepor
 from pictrait.faces.evaluate import evaluate
 from pictrait.faces.jobs.rated_photos import crop_faces, job_backbone, read_ratings, with_only
 from pictrait.faces.jobs.workbench import Workbench
-from pictrait.faces.scorer.backbone import FEATURES, in_batches
+from pictrait.faces.scorer.backbone import in_batches
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
@@ -25,8 +25,8 @@ def run(bench: Workbench, request: EvaluateFaceModelRequest, job: RunningJob) ->
     model.require_backbone(weights)
     share = 0.1 if request.photos.cropped else 0.95
     faces = crop_faces(bench, request.photos, with_only(rated, model.names), backbone, job, share, model.framing)
-    features = in_batches(backbone, faces.crops, progress=part_of(job.progress, share, 1))[FEATURES]
-    results = evaluate(model, features, faces.rated)
+    outputs = in_batches(backbone, faces.crops, progress=part_of(job.progress, share, 1))
+    results = evaluate(model, outputs, faces.rated)
 
     tables = ", ".join(table.name for table in request.photos.ratings)
     report = FaceReport(

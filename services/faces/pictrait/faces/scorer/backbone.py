@@ -1,4 +1,4 @@
-"""The pretrained network that turns a crop into features, and tells a human face from anything else."""
+"""The pretrained network that turns a crop into features, and into an embedding to compare with texts."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -7,19 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.faces.finding.geometry import CROP_SIZE, Pixels
-from pictrait.runtime.inference.network import DefaultModel, Engine, ModelSpec, Outputs, Part
+from pictrait.runtime.inference.network import DefaultModel, Engine, ModelSpec, Outputs, Part, Precision
 from pictrait.runtime.progress import Progress, no_progress
 
 DEFAULT_SOURCE = "google/siglip2-base-patch16-224"
+# Scores in fp16 have not been compared with these on a GPU. tests/faces/test_gpu.py does that.
+DEFAULT_GPU_PRECISION: Precision = "fp32"
 # The other three quarters of the published file read text, and `prompts` has their results.
 VISION_TOWER = "vision_model."
 PATCH = 16
 GRID = CROP_SIZE // PATCH
 DEPTH = 12
 HEAD_WIDTH = 64
-PROMPTS_FILE = Path(__file__).with_name("prompts.safetensors")
-FEATURES, FACE_LOG_ODDS = "features", "face_log_odds"
-LEAST_LOG_ODDS = 1.0
+FEATURES, EMBEDDING = "features", "embedding"
 # Counted from 1. The twelfth and last layer serves the match with text, and adds next to nothing about impressions.
 LAYERS = (9, 10, 11)
 # Top, bottom, left and right on the 14 x 14 patches: the whole crop, then six bands from forehead to neck.
@@ -29,19 +29,20 @@ Features = NDArray[np.float32]
 """(n, layers, regions, width)"""
 
 Backbone = Callable[[Pixels], Outputs]
-"""From (n, CROP_SIZE, CROP_SIZE, 3) crops, n at least 1, to their FEATURES and their (n,) FACE_LOG_ODDS."""
+"""From (n, CROP_SIZE, CROP_SIZE, 3) crops, n at least 1, to their FEATURES and their (n, width) EMBEDDING."""
 
 
-def backbone_spec(source: str = DEFAULT_SOURCE) -> ModelSpec:
+def backbone_spec(source: str = DEFAULT_SOURCE, gpu_precision: Precision = DEFAULT_GPU_PRECISION) -> ModelSpec:
     return ModelSpec(
         name="faces",
         source=source,
         setting="PICTRAIT_BACKBONE",
         size=CROP_SIZE,
-        outputs=(FEATURES, FACE_LOG_ODDS),
+        outputs=(FEATURES, EMBEDDING),
         build="pictrait.faces.scorer.encoder:build",
         quantize="pictrait.faces.scorer.quantize:quantize",
-        recipe=3,
+        recipe=4,
+        gpu_precision=gpu_precision,
         default=DefaultModel(
             source=DEFAULT_SOURCE,
             revision="75de2d55ec2d0b4efc50b3e9ad70dba96a7b2fa2",
@@ -66,5 +67,6 @@ def in_batches(backbone: Backbone, crops: Pixels, size: int = 16, progress: Prog
     return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
 
 
-def is_face(outputs: Outputs) -> NDArray[np.bool_]:
-    return outputs[FACE_LOG_ODDS] > LEAST_LOG_ODDS
+def select(outputs: Outputs, rows: NDArray[np.bool_] | NDArray[np.intp] | slice) -> Outputs:
+    """The outputs of some of the crops."""
+    return {name: array[rows] for name, array in outputs.items()}

@@ -1,4 +1,4 @@
-"""SigLIP's image encoder, giving tokens pooled over the regions of a framed face, and whether it is a human face.
+"""SigLIP's image encoder, giving tokens pooled over the regions of a framed face, and the picture's embedding.
 
 `parameters` says how its weights come from the published ones. After a change here, run `make graphs`.
 """
@@ -37,8 +37,8 @@ class Block(nn.Module):
         return torch.add(tokens, self.contract(functional.gelu(self.expand(self.norm(tokens)), approximate="tanh")))
 
 
-class FaceCheck(nn.Module):
-    """SigLIP's attention pooling, then the log odds that its result matches a text about a face and not another."""
+class AttentionPooling(nn.Module):
+    """SigLIP's own head. It gives the unit vector that is compared with those of texts."""
 
     def __init__(self, parameters: Tensors) -> None:
         super().__init__()
@@ -51,15 +51,12 @@ class FaceCheck(nn.Module):
         self.norm.bias = _parameter(parameters, "norm.bias")
         self.expand = _linear(parameters, "expand")
         self.contract = _linear(parameters, "contract")
-        self.faces = _parameter(parameters, "faces")
-        self.others = _parameter(parameters, "others")
 
     def forward(self, normal: torch.Tensor) -> torch.Tensor:
         pooled = (self.attend @ normal.transpose(1, 2)).softmax(dim=2) @ normal
         merged = self.merge((pooled[:, :, None] @ self.values).flatten(1) + self.value_bias)
         picture = merged + self.contract(functional.gelu(self.expand(self.norm(merged)), approximate="tanh"))
-        picture = functional.normalize(picture)
-        return _log_sum_exp(picture @ self.faces) - _log_sum_exp(picture @ self.others)
+        return functional.normalize(picture)
 
 
 class Encoder(nn.Module):
@@ -71,7 +68,7 @@ class Encoder(nn.Module):
         self.norm = nn.LayerNorm(self.patches.out_features, EPSILON, elementwise_affine=False)
         self.regions = _parameter(parameters, "regions")
         self.unrotate = _parameter(parameters, "unrotate")
-        self.face_check = FaceCheck(_under(parameters, "face_check."))
+        self.pooling = AttentionPooling(_under(parameters, "pooling."))
 
     def forward(self, pixels: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
         scaled = pixels.to(self.positions.dtype) / 127.5 - 1
@@ -83,17 +80,11 @@ class Encoder(nn.Module):
             if number in LAYERS:
                 # Normalized first, because a few tokens are many times as long as the others.
                 pooled.append(self.regions @ self.norm(tokens))
-        return torch.stack(pooled, dim=1) @ self.unrotate, self.face_check(self.norm(tokens))
+        return torch.stack(pooled, dim=1) @ self.unrotate, self.pooling(self.norm(tokens))
 
 
 def build(folder: Path) -> Encoder:
     return Encoder(read_parameters(folder))
-
-
-def _log_sum_exp(logits: torch.Tensor) -> torch.Tensor:
-    """Spelled out, because TensorRT's own does not subtract the largest first, and exp(11.1) overflows fp16."""
-    largest = logits.amax(dim=1)
-    return largest + (logits - largest[:, None]).exp().sum(dim=1).log()
 
 
 def _linear(parameters: Tensors, name: str) -> nn.Linear:

@@ -8,8 +8,10 @@ from scipy import linalg
 
 from pictrait.faces.folds import assign_folds
 from pictrait.faces.metrics import Floats
-from pictrait.faces.scorer.backbone import Features
+from pictrait.faces.scorer.backbone import FEATURES, select
 from pictrait.faces.scorer.head import LEVEL, Head, similarity, summarize
+from pictrait.faces.scorer.prior import Prior
+from pictrait.runtime.inference.network import Outputs
 from pictrait.runtime.progress import Progress, no_progress, part_of
 
 INNER_FOLDS = 20
@@ -27,41 +29,49 @@ class _Fit:
 
 
 def fit_head(
-    features: Features,
-    mirrored: Features,
+    outputs: Outputs,
+    mirrored: Outputs,
     ratings: Floats,
     scale: Floats,
     people: NDArray[np.int64],
+    prior: Prior,
     progress: Progress = no_progress,
 ) -> tuple[Head, Floats]:
     """The head, and each face's score by a head that was tuned and fitted without any photo of that person.
 
-    mirrored: the features of each crop's mirror image. ratings: (n_faces, n_attributes) means, NaN where there is none.
+    outputs, mirrored: the backbone's, for each crop and for its mirror image.
+    ratings: (n_faces, n_attributes) means, NaN where there is none.
     """
     n_people = len(np.unique(people))
     n_folds = min(n_people, OUTER_FOLDS if n_people < MANY_PEOPLE else FEWER_OUTER_FOLDS)
     folds, held_out = assign_folds(people, n_folds), np.empty_like(ratings)
     for fold in range(n_folds):
         seen, share = folds != fold, part_of(progress, fold / (n_folds + 1), (fold + 1) / (n_folds + 1))
-        head = _uncalibrated(features[seen], mirrored[seen], ratings[seen], scale, people[seen], share)
-        held_out[~seen] = head.scores_together(features[~seen])
+        plain, flipped = select(outputs, seen), select(mirrored, seen)
+        head = _uncalibrated(plain, flipped, ratings[seen], scale, people[seen], prior, share)
+        held_out[~seen] = head.scores_together(select(outputs, ~seen))
     held_out[np.isnan(ratings)] = np.nan
-    head = _uncalibrated(features, mirrored, ratings, scale, people, part_of(progress, n_folds / (n_folds + 1), 1))
+    share = part_of(progress, n_folds / (n_folds + 1), 1)
+    head = _uncalibrated(outputs, mirrored, ratings, scale, people, prior, share)
     margin = np.nanquantile(np.abs(held_out - ratings), LEVEL, axis=0, method="weibull")
     return replace(head, margin=margin, quantiles=np.nanquantile(held_out, np.linspace(0, 1, 101), axis=0)), held_out
 
 
 def _uncalibrated(
-    features: Features,
-    mirrored: Features,
+    outputs: Outputs,
+    mirrored: Outputs,
     ratings: Floats,
     scale: Floats,
     people: NDArray[np.int64],
+    prior: Prior,
     progress: Progress,
 ) -> Head:
     # A mirror image makes the same impression, so the mean of the two is a less noisy picture of the face.
-    both = (features + mirrored) / 2
+    features = outputs[FEATURES]
+    both = (features + mirrored[FEATURES]) / 2
     center, spread = both.mean(axis=0), both.std(axis=0) + np.float32(1e-4)
+    if prior.start:
+        center, spread = prior.start.center, prior.start.spread  # Then the two heads add up to one.
     both, single = (both - center) / spread, (features - center) / spread
     support = np.clip(np.rint(summarize(both)), -127, 127).astype(np.int8)
     flat = both.reshape(len(both), -1)
@@ -69,8 +79,11 @@ def _uncalibrated(
     linear = np.stack([flat @ flat.T, single.reshape(flat.shape) @ flat.T]) / flat.shape[1]
     gaussian = np.stack([similarity(support, support), similarity(summarize(single), support)])
 
-    mean, deviation = np.nanmean(ratings, axis=0), np.nanstd(ratings, axis=0) + 1e-12
-    targets = (ratings - mean) / deviation
+    guess = (prior.guess(outputs) + prior.guess(mirrored)) / 2
+    slopes = prior.slopes(guess, ratings)
+    residuals = ratings - slopes * guess
+    mean, deviation = np.nanmean(residuals, axis=0), np.nanstd(residuals, axis=0) + 1e-12
+    targets = (residuals - mean) / deviation
     dual, weight = np.zeros_like(targets), np.zeros_like(mean)
     patterns, pattern_of = np.unique(np.isfinite(targets), axis=1, return_inverse=True)
     for index, rated in enumerate(patterns.T):
@@ -85,16 +98,31 @@ def _uncalibrated(
         dual[cells], weight[columns] = fits[best].dual, GAUSSIAN_WEIGHTS[best]
 
     dual *= deviation
-    return Head(
+    mean_rating = np.nanmean(ratings, axis=0)
+    head = Head(
         center,
         spread,
         linear=flat.T @ (dual / flat.shape[1]).astype(np.float32),
         support=support,
         dual=(dual * weight).astype(np.float32),
-        intercept=mean,
+        text=(prior.text * slopes).astype(np.float32),
+        offset=mean - mean_rating,
+        intercept=mean_rating,
         margin=np.full_like(mean, np.nan),
         scale=scale,
         quantiles=np.empty((0, len(mean))),
+    )
+    return _with_start(head, prior.start, slopes.astype(np.float32)) if prior.start else head
+
+
+def _with_start(head: Head, start: Head, slopes: NDArray[np.float32]) -> Head:
+    """One head that scores head + slopes * start, so that the model does not depend on the one it started from."""
+    return replace(
+        head,
+        linear=head.linear + slopes * start.linear,
+        support=np.concatenate([head.support, start.support]),
+        dual=np.concatenate([head.dual, slopes * start.dual]),
+        text=head.text + slopes * start.text,
     )
 
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.faces.metrics import Floats
-from pictrait.faces.scorer.backbone import Features
+from pictrait.faces.scorer.backbone import EMBEDDING, FEATURES, Features, select
+from pictrait.runtime.inference.network import Outputs
 
 LEVEL = 0.9
 SUMMARY_STEPS = 32  # to a standard deviation, so that a summary fits in 8 bits
@@ -24,21 +25,25 @@ class Scores:
 
 @dataclass(frozen=True)
 class Head:
-    """Kernel ridge regression: a linear part on all features, and a Gaussian part on their summaries."""
+    """Kernel ridge regression on top of a `prior`: linear on all features, and Gaussian on their summaries."""
 
     center: NDArray[np.float32]  # (layers, regions, width)
     spread: NDArray[np.float32]
     linear: NDArray[np.float32]  # (n_features, n_attributes)
     support: NDArray[np.int8]  # (n_training_faces, width)
     dual: NDArray[np.float32]  # (n_training_faces, n_attributes)
-    intercept: Floats
+    text: NDArray[np.float32]  # (width, n_attributes): weights on the embedding
+    offset: Floats  # centers the prior on the training faces
+    intercept: Floats  # the mean rating
     margin: Floats  # half the interval
     scale: Floats  # (2, n_attributes): the lowest and highest possible rating, infinite if they are not known
     quantiles: Floats  # (101, n_attributes): of the training faces' held-out scores
 
-    def predict(self, features: Features) -> Scores:
+    def predict(self, outputs: Outputs) -> Scores:
+        """outputs: the backbone's, with a row for each face."""
         # Face by face, because a matrix product rounds differently for each size of batch.
-        score = np.reshape([self.scores_together(face[None]) for face in features], (-1, len(self.intercept)))
+        faces = (select(outputs, slice(row, row + 1)) for row in range(len(outputs[FEATURES])))
+        score = np.reshape([self.scores_together(face) for face in faces], (-1, len(self.intercept)))
         ranks = np.linspace(0, 100, len(self.quantiles))
         percentile = [
             np.interp(mine, ranks_at, ranks) for mine, ranks_at in zip(score.T, self.quantiles.T, strict=True)
@@ -51,11 +56,15 @@ class Head:
         spanned = np.stack([self.quantiles[0] - self.margin, self.quantiles[-1] + self.margin])
         return np.where(np.isfinite(self.scale), self.scale, spanned)
 
-    def scores_together(self, features: Features) -> Floats:
-        standard = (features - self.center) / self.spread
-        gaussian = similarity(summarize(standard), self.support)
-        raw = standard.reshape(len(standard), -1) @ self.linear + gaussian @ self.dual + self.intercept
-        return np.asarray(np.clip(raw, *self.scale))
+    def scores_together(self, outputs: Outputs) -> Floats:
+        return np.asarray(np.clip(self.deviations(outputs) + self.offset + self.intercept, *self.scale))
+
+    def deviations(self, outputs: Outputs) -> Floats:
+        """(n_faces, n_attributes): the scores less their constant part, before they are clipped to the scale."""
+        standard = (outputs[FEATURES] - self.center) / self.spread
+        linear = standard.reshape(len(standard), -1) @ self.linear
+        gaussian = similarity(summarize(standard), self.support) @ self.dual
+        return np.asarray(linear + gaussian + outputs[EMBEDDING] @ self.text)
 
 
 def summarize(standard: Features) -> NDArray[np.float32]:

@@ -11,10 +11,9 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from scipy.fft import dct
 
-from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, DEPTH, GRID, HEAD_WIDTH, PROMPTS_FILE, REGIONS, VISION_TOWER
+from pictrait.faces.scorer.backbone import DEFAULT_SOURCE, DEPTH, GRID, HEAD_WIDTH, REGIONS, VISION_TOWER
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.inference.network import Tensors
 from pictrait.runtime.inference.weights import read_tensors
@@ -43,7 +42,7 @@ def read_parameters(folder: Path) -> Tensors:
     }
     for number in range(DEPTH):
         parameters |= _named(f"blocks.{number}.", _block(_under(read, f"encoder.layers.{number}."), rotation))
-    parameters |= _named("face_check.", _face_check(read, rotation))
+    parameters |= _named("pooling.", _pooling(read, rotation))
     return {name: np.ascontiguousarray(array, np.float32) for name, array in parameters.items()}
 
 
@@ -64,7 +63,7 @@ def _block(read: Read, rotation: Floats) -> Tensors:
     return parameters
 
 
-def _face_check(read: Read, rotation: Floats) -> Tensors:
+def _pooling(read: Read, rotation: Floats) -> Tensors:
     width = len(rotation)
     to_query, to_key, to_value = np.split(read("head.attention.in_proj_weight"), 3)
     query_bias, _, value_bias = np.split(read("head.attention.in_proj_bias"), 3)
@@ -79,8 +78,7 @@ def _face_check(read: Read, rotation: Floats) -> Tensors:
     layers = {"merge": "attention.out_proj", "norm": "layernorm", "expand": "mlp.fc1", "contract": "mlp.fc2"}
     for name, layer in layers.items():
         parameters |= {f"{name}.{part}": read(f"head.{layer}.{part}") for part in ("weight", "bias")}
-    prompts = load_file(PROMPTS_FILE)
-    return parameters | {"faces": prompts["faces"].T, "others": prompts["others"].T}
+    return parameters
 
 
 def _region_means() -> Floats:

@@ -13,7 +13,7 @@ from onnx import helper, numpy_helper
 from scipy.linalg import hadamard
 
 # Rounding moves the scores most, for the time that it saves, in these products. Blocks are counted from 0, and
-# the last one serves only the face check.
+# the last one serves only the embedding.
 KEPT_EXACT = re.compile(r"blocks\.0/(?!query|key)|blocks\.5/contract|blocks\.(\d|10)/(value|merge)")
 MIXED_CHANNELS = 64
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pictrait.faces.finding.geometry import SMALLEST_TO_JUDGE, Face, Framing, Pixels, crop
 from pictrait.faces.predict import SHORT_SIDE, Framed, frame_largest
 from pictrait.faces.serving.allowances import Allowance
+from pictrait.faces.settings import configured_detector
 
 # From this longer side on, the usual search misses faces that have twice the pixels needed to judge them.
 _DETAILED_SIDE = 5000
@@ -22,6 +23,7 @@ class Photo:
     width: int
     height: int
     scale: float
+    detector: str
 
     def around(self, face: Face) -> tuple[Pixels, float]:
         """Pixels in which the face is sharp, or all that there are, and their size against the searched ones."""
@@ -47,6 +49,8 @@ def search(
     """The photo, its possible faces, and whether there may be more."""
     picture = allowance.decode(data, name, SHORT_SIDE)
     longest = max(picture.width, picture.height)
-    photo = Photo(data, name, allowance, picture.width, picture.height, longest / max(picture.pixels.shape[:2]))
-    detailed = longest >= _DETAILED_SIDE
-    return photo, *frame_largest(picture.pixels, framing, allowance.max_faces, cropped=cropped, detailed=detailed)
+    detector = None if cropped else configured_detector()
+    scale = longest / max(picture.pixels.shape[:2])
+    photo = Photo(data, name, allowance, picture.width, picture.height, scale, detector.name if detector else "none")
+    detailed, most = longest >= _DETAILED_SIDE, allowance.max_faces
+    return photo, *frame_largest(picture.pixels, framing, most, cropped=cropped, detailed=detailed, detector=detector)

@@ -1,6 +1,7 @@
 """A photo's bytes to the impressions of its faces. Nothing here writes a file or a line of the log."""
 
 import asyncio
+import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -20,6 +21,13 @@ from pictrait.imaging.decode import LARGE_AT_ONCE, LARGE_PIXELS
 
 Request = pb.PredictPhotoRequest | pb.PredictPhotosRequest | pb.ExplainPhotoRequest
 Outcome = TypeVar("Outcome")
+
+_CAUTIONS = {
+    "too_small": "This face is too small in the photo for its scores to be trusted.",
+    "covered": "Part of this face seems to be covered, so its scores can be off by far more than their intervals.",
+    "cut_out": "This face seems to be cut out. Unless the model was trained on such pictures, its scores can be off by "
+    "far more than their intervals.",
+}
 
 
 @dataclass(frozen=True)
@@ -47,18 +55,24 @@ class Seen:
             scales=[pb.Scale(attribute=name, lowest=lowest, highest=highest) for name, lowest, highest in scales],
             notice=NOTICE,
             terms=model.terms,
+            detector=self.photo.detector,
         )
 
     def _face(self, impression: Impression) -> pb.Face:
         face = impression.framed.face.scaled(self.photo.scale)
-        return pb.Face(
+        message = pb.Face(
             box=face.box(self.photo.width, self.photo.height),
             perceived={
                 each.name: pb.Perceived(**vars(impression.perceived[each.name]), unlearned=each.unlearned)
                 for each in self.version.model.attributes
             },
             too_small=face.too_small,
+            covered=impression.covered,
+            cut_out=impression.cut_out,
+            tilt=math.remainder(face.tilt, 360),
         )
+        message.cautions.extend(caution for flag, caution in _CAUTIONS.items() if getattr(message, flag))
+        return message
 
 
 class Predictor:

@@ -175,6 +175,7 @@ class Prediction(_message.Message):
     SCALES_FIELD_NUMBER: _builtins.int
     NOTICE_FIELD_NUMBER: _builtins.int
     TERMS_FIELD_NUMBER: _builtins.int
+    DETECTOR_FIELD_NUMBER: _builtins.int
     truncated: _builtins.bool
     """The photo may hold more faces than the server scores; the smallest were left out."""
     width: _builtins.int
@@ -187,6 +188,10 @@ class Prediction(_message.Message):
     """What the scores mean. Show it wherever you show them."""
     terms: _builtins.str
     """The credit and license of the model's training data."""
+    detector: _builtins.str
+    """What found the faces: "yunet", "cascade" where the server could not get YuNet, or "none" for a cropped picture.
+    The cascade misses more faces, and frames the others a little differently.
+    """
     @_builtins.property
     def faces(self) -> _containers.RepeatedCompositeFieldContainer[Global___Face]:
         """The largest first. Empty if no face was found."""
@@ -207,10 +212,11 @@ class Prediction(_message.Message):
         scales: _abc.Iterable[Global___Scale] | None = ...,
         notice: _builtins.str = ...,
         terms: _builtins.str = ...,
+        detector: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["faces", b"faces", "height", b"height", "model", b"model", "notice", b"notice", "scales", b"scales", "terms", b"terms", "truncated", b"truncated", "version", b"version", "width", b"width"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detector", b"detector", "faces", b"faces", "height", b"height", "model", b"model", "notice", b"notice", "scales", b"scales", "terms", b"terms", "truncated", b"truncated", "version", b"version", "width", b"width"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -244,8 +250,18 @@ class Face(_message.Message):
     BOX_FIELD_NUMBER: _builtins.int
     PERCEIVED_FIELD_NUMBER: _builtins.int
     TOO_SMALL_FIELD_NUMBER: _builtins.int
+    COVERED_FIELD_NUMBER: _builtins.int
+    CUT_OUT_FIELD_NUMBER: _builtins.int
+    TILT_FIELD_NUMBER: _builtins.int
+    CAUTIONS_FIELD_NUMBER: _builtins.int
     too_small: _builtins.bool
     """The face has too few pixels for its scores to be trusted."""
+    covered: _builtins.bool
+    """A mask or something else hides part of the face. The scores can be off by far more than their intervals."""
+    cut_out: _builtins.bool
+    """The face is cut out on a flat background. That moves the scores too, unless the model was trained on such pictures."""
+    tilt: _builtins.float
+    """How far the face is turned clockwise in the photo, from -180 to 180 degrees. It was set upright before it was scored."""
     @_builtins.property
     def box(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Left, top, width and height, from brow to chin, in the pixels of the upright photo."""
@@ -254,16 +270,24 @@ class Face(_message.Message):
     def perceived(self) -> _containers.MessageMap[_builtins.str, Global___Perceived]:
         """By attribute."""
 
+    @_builtins.property
+    def cautions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """A sentence for each of `too_small`, `covered` and `cut_out` that is set. Show them with the scores."""
+
     def __init__(
         self,
         *,
         box: _abc.Iterable[_builtins.int] | None = ...,
         perceived: _abc.Mapping[_builtins.str, Global___Perceived] | None = ...,
         too_small: _builtins.bool = ...,
+        covered: _builtins.bool = ...,
+        cut_out: _builtins.bool = ...,
+        tilt: _builtins.float = ...,
+        cautions: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "perceived", b"perceived", "too_small", b"too_small"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "cautions", b"cautions", "covered", b"covered", "cut_out", b"cut_out", "perceived", b"perceived", "tilt", b"tilt", "too_small", b"too_small"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -281,6 +281,7 @@ class TrainFaceModelRequest(_message.Message):
     STEPS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     NEW_MODEL_FIELD_NUMBER: _builtins.int
+    FROM_STARTER_FIELD_NUMBER: _builtins.int
     model: _builtins.str
     """The model is created if it is new."""
     terms: _builtins.str
@@ -291,6 +292,10 @@ class TrainFaceModelRequest(_message.Message):
     """A second call with the same id returns the first one's job."""
     new_model: _builtins.bool
     """Refuses a name that is taken, instead of adding a version to that model and making it live."""
+    from_starter: _builtins.bool
+    """Starts from the starter model's scores for the attributes that it knows, which helps most with few faces.
+    The new model then inherits the starter's terms: no commercial use.
+    """
     @_builtins.property
     def photos(self) -> Global___RatedPhotos: ...
     def __init__(
@@ -302,10 +307,11 @@ class TrainFaceModelRequest(_message.Message):
         steps: _builtins.int = ...,
         request_id: _builtins.str = ...,
         new_model: _builtins.bool = ...,
+        from_starter: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["photos", b"photos"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["model", b"model", "new_model", b"new_model", "photos", b"photos", "request_id", b"request_id", "steps", b"steps", "terms", b"terms"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["from_starter", b"from_starter", "model", b"model", "new_model", b"new_model", "photos", b"photos", "request_id", b"request_id", "steps", b"steps", "terms", b"terms"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

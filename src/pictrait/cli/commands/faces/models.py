@@ -36,6 +36,13 @@ def train(
     missing: Missing = None,
     ranges: Ranges = None,
     terms: Annotated[str, text("TEXT", "The data's credit and license, to go with every prediction.")] = "",
+    from_starter: Annotated[
+        bool,
+        typer.Option(
+            "--from-starter",
+            help="Build on the starter model, which helps with few faces. Yours inherits its terms: no commercial use.",
+        ),
+    ] = False,
     steps: Annotated[
         int | None,
         number("Training steps of the maps' network. Fewer are quicker; scores stay the same.", most=100_000),
@@ -50,7 +57,9 @@ def train(
             connection.stub(FaceModelsServiceStub),
             send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges),
         )
-        request = pb.TrainFaceModelRequest(model=name, photos=photos, terms=terms, steps=steps or 0)
+        request = pb.TrainFaceModelRequest(
+            model=name, photos=photos, terms=terms, steps=steps or 0, from_starter=from_starter
+        )
         version = int(run_job(connection, stub.TrainFaceModel, request)["version"])
         _show_version(stub.GetFaceModel(pb.GetFaceModelRequest(model=name)), version, as_json)
 

@@ -26,8 +26,12 @@ app = typer.Typer()
 
 Model = Annotated[str, text("NAME", "The face model, from `faces list`.")]
 
-_TOO_SMALL = "too small for its scores to be trusted"
-_NO_FACE = "no face was found. A face must be upright, so turn a photo that is sideways or upside down."
+_NO_FACE = "no face was found."
+_BY_CASCADE = (
+    "Faces were sought by the cascade, because the server could not download YuNet. The cascade misses more faces. "
+    "To use YuNet, set PICTRAIT_DETECTOR to a folder with face_detection_yunet_2023mar.onnx."
+)
+_TURNED_DEGREES = 45
 _UNLEARNED = "Not learned: on held-out faces the model did not clearly beat the mean rating. Do not rely on that score."
 # A replica other than the one that was prepared may still have its backbone to download.
 _EXPLAIN_SECONDS = 4 * 3600
@@ -96,9 +100,8 @@ def explain(
         reply = connection.stub(FacesServiceStub).ExplainPhoto(request, timeout=_EXPLAIN_SECONDS)
     faces = reply.prediction.faces
     if not faces:
-        raise InvalidInputError(
-            f"{name}: {_NO_FACE}" + ("" if cropped else " If it is upright and cropped to one face, add --cropped.")
-        )
+        advice = "" if cropped else " If it is upright and cropped to one face, add --cropped."
+        raise InvalidInputError(f"{name}: {_NO_FACE}{advice} {_detector_line(reply.prediction)}".strip())
     chosen, first = faces[face - 1], reply.maps[0]
     label = re.sub(r"[^\w-]+", "_", first.attribute)
     stem = f"{path.stem}-face{face}-{label}" if len(faces) > 1 else f"{path.stem}-{label}"
@@ -119,8 +122,8 @@ def explain(
     ]
     about = {"face": face, "attribute": first.attribute, "maps": list(map(text_of, maps)), "explains": explanation}
     show_result(_record(name, reply.prediction) | about, as_json, "\n".join(lines))
-    if chosen.too_small:
-        warn(f"The face is {_TOO_SMALL}.")
+    for caution in chosen.cautions:
+        warn(caution)
     if len(faces) > 1:
         remark(f"This is face {face} of {len(faces)}. Choose another with --face.")
 
@@ -147,9 +150,10 @@ def _record(name: str, prediction: pb.Prediction) -> dict[str, object]:
             | {"unlearned": face.perceived[scale.attribute].unlearned}
             for scale in prediction.scales
         }
-        return {"box": list(face.box), "perceived": perceived, "too_small": face.too_small}
+        flags = {flag: getattr(face, flag) for flag in ("too_small", "covered", "cut_out")}
+        return {"box": list(face.box), "tilt": round(face.tilt), "perceived": perceived, **flags}
 
-    about = ("truncated", "model", "version", "notice", "terms")
+    about = ("truncated", "model", "version", "detector", "notice", "terms")
     return {
         "file": name,
         "faces": list(map(face_record, prediction.faces)),
@@ -163,7 +167,10 @@ def _describe(name: str, prediction: pb.Prediction) -> None:
     for rank, face in enumerate(prediction.faces, 1):
         left, top, width, height = face.box
         place = f"face {rank} of {len(prediction.faces)}, {width} x {height} pixels at ({left}, {top})"
-        say(f"{name}: {place}{f'; {_TOO_SMALL}' * face.too_small}")
+        turned = ", turned upright first" if abs(face.tilt) > _TURNED_DEGREES else ""
+        say(f"{name}: {place}{turned}")
+        for caution in face.cautions:
+            say(caution)
         rows = [
             (scale.attribute, *_figures(face.perceived[scale.attribute]), f"{scale.lowest:.3g} to {scale.highest:.3g}")
             for scale in prediction.scales
@@ -182,4 +189,8 @@ def _figures(perceived: pb.Perceived) -> tuple[str, str]:
 
 
 def _notice(prediction: pb.Prediction) -> str:
-    return f"{prediction.notice}\n{prediction.terms}".strip()
+    return "\n".join(filter(None, (_detector_line(prediction), prediction.notice, prediction.terms)))
+
+
+def _detector_line(prediction: pb.Prediction) -> str:
+    return {"yunet": "Faces were sought by YuNet.", "cascade": _BY_CASCADE}.get(prediction.detector, "")

@@ -90,12 +90,12 @@ def model_config(spec: ModelSpec, weights: str, output_shapes: dict[str, tuple[i
 
 
 def _tensorrt_parameters(spec: ModelSpec, weights: str, engine_cache: Path | None) -> dict[str, str]:
-    parameters = {"precision_mode": "FP16", "max_workspace_size_bytes": str(1 << 31)}
+    parameters = {"precision_mode": spec.gpu_precision.upper(), "max_workspace_size_bytes": str(1 << 31)}
     # With a shape profile the engine is built once, at load. Without, it is built again for each new extreme of size.
     for bound, batch_size in {"min": 1, "opt": _USUAL_GPU_BATCH, "max": _GPU_BATCH}.items():
         parameters[f"trt_profile_{bound}_shapes"] = f"{INPUT_NAME}:{batch_size}x{spec.size}x{spec.size}x3"
     if engine_cache:
         # ONNX Runtime names an engine by the graph's names, not its weights, so other weights need another folder.
-        folder = engine_cache.absolute() / f"{spec.name}-{version_of(spec, weights)}"
+        folder = engine_cache.absolute() / f"{spec.name}-{version_of(spec, weights)}-{spec.gpu_precision}"
         parameters |= {"trt_engine_cache_enable": "true", "trt_engine_cache_path": str(folder)}
     return parameters

@@ -13,7 +13,7 @@ export function trainingCard(name) {
   const tables = field("Ratings", { ...TABLE, multiple: true, required: true }, "CSV or Excel: single ratings, or each photo’s means.");
   const slot = jobSlot(`faces.${name ?? ""}`, ({ model }) => go(path`/console/faces/${model}`));
 
-  async function train({ model = name, attributes, cropped, terms, steps, ...values }) {
+  async function train({ model = name, attributes, cropped, terms, steps, from_starter, ...values }) {
     // The server refuses a taken name too, but only after the upload.
     if (!name && (await get(path`faces/models/${model}`).catch(unlessMissing))) {
       throw new Error(`There is already a face model “${model}”. Choose another name, or open that model to train a new version of it.`);
@@ -21,7 +21,7 @@ export function trainingCard(name) {
     const images = await upload("faces", picker.chosen(), slot.element);
     const ratings = await upload("faces", [...tables.querySelector("input").files].map((file) => ({ name: file.name, file })), slot.element);
     const photos = { images, ratings, attributes: listed(attributes, ","), cropped, ...declarations(values) };
-    await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps, new_model: !name }));
+    await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps, from_starter, new_model: !name }));
   }
 
   return card(name ? "Train a new version" : "Train a model on your own ratings",
@@ -29,6 +29,7 @@ export function trainingCard(name) {
     form("Train", train,
       picker.element,
       row(!name && field("Model name", { name: "model", ...NAME }), tables),
+      check("Build on the starter model. This helps with few faces, and your model inherits its terms: no commercial use.", { name: "from_starter" }),
       more("More options",
         field("Attributes", { name: "attributes" }, "With commas between them. If empty, all of them."),
         declarationFields(),

@@ -2,6 +2,10 @@ import { Refused, explain, prepare, takeToken, useKey } from "./api.js";
 import { showFace, showMap, showPeople } from "./result.js";
 
 const $ = (selector) => document.querySelector(selector);
+const DETECTORS = {
+  yunet: "Faces were sought by YuNet.",
+  cascade: "Faces were sought by the cascade, which misses more of them than YuNet does.",
+};
 let photo, replies, shownFace, pending;
 
 function askForKey(needed) {
@@ -28,9 +32,9 @@ async function look(face) {
     if (isNew) await prepare(say, signal);
     const reply = replies[face] ?? (await explain(photo, face, signal));
     if (signal.aborted) return;
-    const { faces, notice, terms } = reply.prediction;
-    [$("#notice").textContent, $("#terms").textContent] = [notice, terms];
-    if (!faces.length) throw new Error("No face was found. Try an upright photo in which someone looks towards the camera.");
+    const { faces, notice, terms, detector } = reply.prediction;
+    [$("#notice").textContent, $("#terms").textContent] = [notice, `${terms} ${DETECTORS[detector] ?? ""}`];
+    if (!faces.length) throw new Error("No face was found. Try a photo in which someone looks towards the camera.");
     [replies[face], shownFace] = [reply, face];
     if (isNew) showPeople(photo, reply.prediction);
     showFace(reply, face);

@@ -17,7 +17,7 @@ export function showFace(explanation, index) {
     ...scales.map((scale) => row(scale, faces[index].perceived[scale.attribute], selected, model === "starter")),
   );
   $("#caution").textContent = [
-    faces[index].too_small && "This face is too small in the photo for its scores to be trusted.",
+    ...faces[index].cautions,
     Object.values(faces[index].perceived).some((each) => each.unlearned) &&
       "Do not rely on a score marked “not learned”: on held-out faces the model did not clearly beat the mean rating.",
     truncated && "The photo may hold more faces than are scored. The smallest were left out.",
