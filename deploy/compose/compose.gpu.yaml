@@ -36,7 +36,8 @@ services:
     read_only: true
     cap_drop: [ALL]
     security_opt: ["no-new-privileges:true"]
-    environment: {HOME: /tmp}
+    # TensorRT would otherwise round an fp32 model's products to TF32, which is as coarse as fp16.
+    environment: {HOME: /tmp, NVIDIA_TF32_OVERRIDE: "0"}
     volumes: ["models:/data", /tmp]
     deploy: *gpu
     depends_on:

@@ -27,7 +27,8 @@
             - --trace-config=rate=0
             - --trace-config=opentelemetry,url={{ trimSuffix "/" . }}/v1/traces
             {{- end }}
-          env: [{name: HOME, value: /tmp}]
+          # TensorRT would otherwise round an fp32 model's products to TF32, which is as coarse as fp16.
+          env: [{name: HOME, value: /tmp}, {name: NVIDIA_TF32_OVERRIDE, value: "0"}]
           ports:
             - {name: http, containerPort: 8000}
             - {name: api, containerPort: 8001}

@@ -1,5 +1,6 @@
 """Puts the faces service together."""
 
+import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -14,7 +15,7 @@ from pictrait.faces.serving.allowances import Allowances
 from pictrait.faces.serving.backbone import SharedBackbone
 from pictrait.faces.serving.predictor import Predictor
 from pictrait.faces.serving.servicer import FacesServicer
-from pictrait.faces.settings import FacesSettings, configured_spec
+from pictrait.faces.settings import FacesSettings, configured_detector, configured_spec
 from pictrait.faces.storage.models import ModelStore
 from pictrait.faces.storage.reports import ReportStore
 from pictrait.faces.storage.schema import MIGRATIONS
@@ -34,6 +35,8 @@ async def open_service(host: Host) -> AsyncIterator[None]:
     settings = FacesSettings.load()
     # Read when torch loads. Its threads would otherwise spin on the cores that predictions need during training.
     os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+    if settings.detector:
+        await asyncio.to_thread(configured_detector)  # A wrong folder stops the start, and not each photo.
     spec = configured_spec()
     backbone = SharedBackbone(lambda progress: host_network(host, spec, progress))
     if settings.preload_backbone or host.settings.database_url or host.settings.triton_address:
