@@ -60,6 +60,6 @@ class PreviewPicture(Route):
     output = bytes
 
     async def reply(self, message: pb.PreviewPicture) -> Response:
-        # The browser keeps it, so that it can be loaded ahead; no shared cache may.
-        headers = {"Cache-Control": "private, max-age=3600", "Access-Control-Allow-Origin": "*"}
+        # It may show a real person's face, which must not stay on a rater's disk.
+        headers = {"Cache-Control": "private, no-store", "Access-Control-Allow-Origin": "*"}
         return Response(message.webp, headers=headers, media_type=self.media_type)

@@ -30,7 +30,7 @@ def published_quiz(version: ServedVersion, wording: Wording, standing: Standing)
         evidence=version.evidence,
         notice=notices.before_starting(version),
         version=version.number,
-        cover=map(public_option, list(cover.values())[:_COVER_PICTURES]),
+        cover=[] if version.content.rating_task else map(public_option, list(cover.values())[:_COVER_PICTURES]),
         participant_ids=settings.participant_ids,
         participant_parameter=settings.participant_parameter,
         link_parameters=settings.link_parameters,
@@ -108,14 +108,14 @@ def _show(message: pb.Question, position: int, attempt: StoredAttempt, form: Ser
     """Fill `message` with the form's question at `position`, with its options in this attempt's order."""
     starts = form.rules.option_starts
     order = attempt.option_order[starts[position] : starts[position + 1]]
-    preview_id = attempt.id if attempt.is_preview else ""
-    message.MergeFromString(_ordered_question(form, position, order, preview_id))
+    private_to = attempt.id if attempt.is_preview or form.has_private_pictures else ""
+    message.MergeFromString(_ordered_question(form, position, order, private_to))
 
 
 # Every answer repeats the attempt's questions. They are kept serialized, which takes less memory than a message.
 @lru_cache(8192)
-def _ordered_question(form: ServedForm, position: int, order: bytes, preview_id: str) -> bytes:
-    question = public_question(form.questions[position], preview_id) if preview_id else form.public_questions[position]
+def _ordered_question(form: ServedForm, position: int, order: bytes, private_to: str) -> bytes:
+    question = public_question(form.questions[position], private_to) if private_to else form.public_questions[position]
     message = pb.Question()
     message.CopyFrom(question.wording)
     message.adaptive = form.rules.is_adaptive and position not in form.rules.follow_up

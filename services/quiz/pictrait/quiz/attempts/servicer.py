@@ -86,9 +86,11 @@ class AttemptsServicer(AttemptsServiceServicer):
 
     def GetPreviewPicture(self, request: pb.GetPreviewPictureRequest, context: Context) -> pb.PreviewPicture:
         attempt = self._store.get(request.preview_id)
-        if not attempt.is_preview:
+        form = self._versions.by_id(attempt.version_id).forms[attempt.form]
+        is_rating = form.has_private_pictures and attempt.finish_time is None
+        if not (attempt.is_preview or is_rating):
             raise no_such_attempt()
-        return pb.PreviewPicture(webp=self._publisher.picture(self._versions.by_id(attempt.version_id), request.sha256))
+        return pb.PreviewPicture(webp=self._publisher.picture(form, request.sha256))
 
     async def CheckOrigin(self, request: pb.CheckOriginRequest, context: Context) -> pb.CheckOriginResponse:
         if not (request.quiz or request.attempt):

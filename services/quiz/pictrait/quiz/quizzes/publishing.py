@@ -5,7 +5,7 @@ from pictrait.api.quiz.v1.content_pb2 import QuizContent
 from pictrait.quiz import notices
 from pictrait.quiz.attempts.store import AttemptStore
 from pictrait.quiz.quizzes.content import MAX_PICTURE_BYTES, check_content, check_picture, picture_hashes
-from pictrait.quiz.quizzes.served import ServedVersion, picture_name
+from pictrait.quiz.quizzes.served import ServedForm, ServedVersion, picture_name
 from pictrait.quiz.quizzes.store import QuizStore
 from pictrait.quiz.quizzes.version_store import VersionStore
 from pictrait.runtime.blobs import PUBLIC, delete_blobs, for_each_blob, make_durable
@@ -45,14 +45,15 @@ class Publisher:
         return self._versions.add(quiz, content, request_id)
 
     def publish(self, version: ServedVersion, listed: bool | None, expected_live: int | None) -> None:
-        blobs, pictures = self._files.blobs, version.pictures
+        blobs = self._files.blobs
+        pictures = set() if version.content.rating_task else version.pictures
         for_each_blob(blobs, lambda sha256: blobs.copy(self._files.path(sha256), _public_path(sha256)), pictures)
         make_durable(blobs, map(_public_path, pictures))
         self._quizzes.make_live(version.quiz, version.number, listed, expected_live)
 
-    def picture(self, version: ServedVersion, sha256: str) -> bytes:
-        if sha256 not in version.pictures:
-            raise NotFoundError("This version has no such picture.")
+    def picture(self, form: ServedForm, sha256: str) -> bytes:
+        if sha256 not in form.pictures:
+            raise NotFoundError("This attempt has no such picture.")
         return self._files.read(File(sha256=sha256), MAX_PICTURE_BYTES)
 
     def delete(self, quiz: str, force: bool) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pictrait.api.quiz.v1 import attempts_pb2, content_pb2
-from pictrait.quiz.quizzes.content import picture_hashes, questions_of
+from pictrait.quiz.quizzes.content import picture_hashes, pictures_of, questions_of
 from pictrait.quiz.quizzes.course import Course
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.formats import format_named
@@ -26,14 +26,19 @@ class PublicQuestion:
 
 
 class ServedForm:
-    def __init__(self, form: content_pb2.Form) -> None:
+    def __init__(self, form: content_pb2.Form, *, has_private_pictures: bool = False) -> None:
         self.id = form.id
+        self.has_private_pictures = has_private_pictures
         self.questions = questions_of(form)
         follow_up = [Question(each.id, each.format, tuple(one.id for one in each.options)) for each in form.follow_up]
         self.rules = Course(rules_of(form), follow_up)
         self.scorer = scorer_of(form)
         positions = {question.id: position for position, question in enumerate(self.questions)}
         self.repeats = {positions[each.id]: positions[each.repeats] for each in self.questions if each.repeats}
+
+    @cached_property
+    def pictures(self) -> set[str]:
+        return {size.sha256 for each in self.questions for one in pictures_of(each) for size in one.renditions}
 
     @cached_property
     def public_questions(self) -> list[PublicQuestion]:
@@ -59,7 +64,9 @@ class ServedVersion:
     content: content_pb2.QuizContent
 
     def __post_init__(self) -> None:
-        self.forms = {form.id: ServedForm(form) for form in self.content.forms}
+        self.forms = {
+            form.id: ServedForm(form, has_private_pictures=self.content.rating_task) for form in self.content.forms
+        }
         self.evidence = self.content.report.evidence
         scorers = [form.scorer for form in self.forms.values() if form.scorer]
         self.groups = list(dict.fromkeys(group for scorer in scorers for group in scorer.group_norms))
@@ -87,19 +94,21 @@ def picture_name(sha256: str) -> str:
     return f"{sha256}.webp"
 
 
-def public_question(question: content_pb2.FormQuestion, preview_id: str = "") -> PublicQuestion:
+def public_question(question: content_pb2.FormQuestion, private_to: str = "") -> PublicQuestion:
     wording = attempts_pb2.Question(
         id=question.id, format=question.format, text=question.text or None, prompt=question.prompt or None
     )
     if question.HasField("picture"):
-        wording.picture.CopyFrom(public_option(question.picture, preview_id))
+        wording.picture.CopyFrom(public_option(question.picture, private_to))
         wording.picture.id = question.id
-    return PublicQuestion(wording, [public_option(option, preview_id) for option in question.options])
+    return PublicQuestion(wording, [public_option(option, private_to) for option in question.options])
 
 
-def public_option(option: content_pb2.FormOption, preview_id: str = "") -> attempts_pb2.Option:
+def public_option(option: content_pb2.FormOption, private_to: str = "") -> attempts_pb2.Option:
+    """private_to: the id of the one attempt that may load the picture, if it is not published."""
+
     def url(sha256: str) -> str:
-        return f"/v1/previews/{preview_id}/pictures/{sha256}" if preview_id else f"/pictures/{picture_name(sha256)}"
+        return f"/v1/previews/{private_to}/pictures/{sha256}" if private_to else f"/pictures/{picture_name(sha256)}"
 
     sizes = [
         attempts_pb2.PictureSize(url=url(each.sha256), width=each.width, height=each.height)

@@ -912,7 +912,7 @@ class GetPreviewPictureRequest(_message.Message):
     PREVIEW_ID_FIELD_NUMBER: _builtins.int
     SHA256_FIELD_NUMBER: _builtins.int
     preview_id: _builtins.str
-    """The id of the attempt that StartPreview returned."""
+    """The id of the preview, or of the attempt at a rating task."""
     sha256: _builtins.str
     def __init__(
         self,

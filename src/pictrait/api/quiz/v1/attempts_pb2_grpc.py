@@ -137,7 +137,7 @@ class AttemptsServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetPreviewPicture(self, request, context):
-        """Sends a picture of a preview. The preview's id, which only its researcher has, stands in for a key.
+        """Sends a picture of a preview, or of an unfinished attempt at a rating task. The attempt's id stands in for a key.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -59,7 +59,7 @@ class AttemptsServiceStub:
     DownloadAttempt: _grpc.UnaryUnaryMultiCallable[_attempts_pb2.DownloadAttemptRequest, _attempts_pb2.AttemptCopy]
     """Returns all that is stored about an attempt, for its respondent to keep."""
     GetPreviewPicture: _grpc.UnaryUnaryMultiCallable[_attempts_pb2.GetPreviewPictureRequest, _attempts_pb2.PreviewPicture]
-    """Sends a picture of a preview. The preview's id, which only its researcher has, stands in for a key."""
+    """Sends a picture of a preview, or of an unfinished attempt at a rating task. The attempt's id stands in for a key."""
     CheckOrigin: _grpc.UnaryUnaryMultiCallable[_attempts_pb2.CheckOriginRequest, _attempts_pb2.CheckOriginResponse]
     """Says whether a page on another site may call a quiz or an attempt. The gateway answers CORS requests from it."""
 
@@ -93,7 +93,7 @@ class AttemptsServiceAsyncStub(AttemptsServiceStub):
     DownloadAttempt: _aio.UnaryUnaryMultiCallable[_attempts_pb2.DownloadAttemptRequest, _attempts_pb2.AttemptCopy]  # type: ignore[assignment]
     """Returns all that is stored about an attempt, for its respondent to keep."""
     GetPreviewPicture: _aio.UnaryUnaryMultiCallable[_attempts_pb2.GetPreviewPictureRequest, _attempts_pb2.PreviewPicture]  # type: ignore[assignment]
-    """Sends a picture of a preview. The preview's id, which only its researcher has, stands in for a key."""
+    """Sends a picture of a preview, or of an unfinished attempt at a rating task. The attempt's id stands in for a key."""
     CheckOrigin: _aio.UnaryUnaryMultiCallable[_attempts_pb2.CheckOriginRequest, _attempts_pb2.CheckOriginResponse]  # type: ignore[assignment]
     """Says whether a page on another site may call a quiz or an attempt. The gateway answers CORS requests from it."""
 
@@ -178,7 +178,7 @@ class AttemptsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _attempts_pb2.GetPreviewPictureRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_attempts_pb2.PreviewPicture, _abc.Awaitable[_attempts_pb2.PreviewPicture]]:
-        """Sends a picture of a preview. The preview's id, which only its researcher has, stands in for a key."""
+        """Sends a picture of a preview, or of an unfinished attempt at a rating task. The attempt's id stands in for a key."""
 
     @_abc_1.abstractmethod
     def CheckOrigin(

@@ -34,6 +34,7 @@ class QuizContent(_message.Message):
     ROTATE_FORMS_FIELD_NUMBER: _builtins.int
     QUESTIONNAIRES_FIELD_NUMBER: _builtins.int
     EVALUATED_QUIZ_FIELD_NUMBER: _builtins.int
+    RATING_TASK_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     consent: _builtins.str
     """What a respondent agrees to before starting."""
@@ -41,6 +42,10 @@ class QuizContent(_message.Message):
     """Whether attempts are spread evenly over the forms, as a calibration needs."""
     evaluated_quiz: _builtins.str
     """For an evaluation, the quiz that it tests. Deleting that quiz unpublishes this one."""
+    rating_task: _builtins.bool
+    """The version is a task in which raters judge people's faces. Its pictures are never published: each is sent only to
+    an unfinished attempt whose form has it.
+    """
     @_builtins.property
     def traits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Trait]:
         """What the quiz measures. Scorers and reports list their traits in this order."""
@@ -66,10 +71,11 @@ class QuizContent(_message.Message):
         rotate_forms: _builtins.bool = ...,
         questionnaires: _abc.Iterable[Global___Questionnaire] | None = ...,
         evaluated_quiz: _builtins.str = ...,
+        rating_task: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "evaluated_quiz", b"evaluated_quiz", "forms", b"forms", "questionnaires", b"questionnaires", "report", b"report", "rotate_forms", b"rotate_forms", "title", b"title", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "evaluated_quiz", b"evaluated_quiz", "forms", b"forms", "questionnaires", b"questionnaires", "rating_task", b"rating_task", "report", b"report", "rotate_forms", b"rotate_forms", "title", b"title", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
