@@ -31,12 +31,15 @@ def create(
 @app.command()
 def token(
     seconds: Annotated[int, number("How long it works.", most=86_400)] = 900,
+    model: Annotated[str, text("NAME", "The only face model that it can use, such as starter.")] = "",
     as_json: Json = False,
     server: Server = None,
 ) -> None:
     """Print a short-lived token that can only predict and explain faces."""
     with calling(server, KeysServiceStub, "quiz") as keys:
-        minted = keys.MintToken(pb.MintTokenRequest(lifetime_seconds=seconds))
+        minted = keys.MintToken(pb.MintTokenRequest(lifetime_seconds=seconds, model=model))
+    if not model:
+        remark("Whoever has this token can use any face model whose name they know. --model limits it to one.")
     show_result(minted, as_json, minted.secret)
 
 

@@ -44,7 +44,7 @@ class KeysServicer(keys_pb2_grpc.KeysServiceServicer):
 
     async def MintToken(self, request: pb.MintTokenRequest, context: Context) -> pb.Token:
         token, secret = await asyncio.to_thread(
-            self._store.mint_token, await self._caller(context), request.lifetime_seconds
+            self._store.mint_token, await self._caller(context), request.lifetime_seconds, request.model
         )
         return pb.Token(secret=secret, expire_time=timestamp(token.expire_time))
 

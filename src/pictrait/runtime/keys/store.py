@@ -13,6 +13,7 @@ from pictrait.runtime.database.migrating import Migrations
 from pictrait.runtime.errors import InvalidInputError, NotFoundError, PreconditionError
 from pictrait.runtime.keys.credentials import HomeKey, configured_key, home_key_file, secret_hash
 from pictrait.runtime.keys.roles import KEY_ROLES
+from pictrait.runtime.names import checked_name
 from pictrait.runtime.paging import PageRequest, read_page
 from pictrait.runtime.settings import Settings
 
@@ -91,10 +92,13 @@ class KeyStore:
             _insert(connection, key, secret)
         return key, secret
 
-    def mint_token(self, parent: Key, lifetime_seconds: int) -> tuple[Key, str]:
+    def mint_token(self, parent: Key, lifetime_seconds: int, model: str = "") -> tuple[Key, str]:
+        """model: the only face model that the token can use, if any."""
         if not 0 <= lifetime_seconds <= _MAX_TOKEN_SECONDS:
             raise InvalidInputError(f"A token lives for 1 to {_MAX_TOKEN_SECONDS:,} seconds.")
-        return self._derive(parent, "visitor", lifetime_seconds or _DEFAULT_TOKEN_SECONDS)
+        # The stored hash covers the whole secret, so its holder cannot change or remove the name.
+        suffix = model and f".{checked_name(model, 'face model')}"
+        return self._derive(parent, "visitor", lifetime_seconds or _DEFAULT_TOKEN_SECONDS, suffix)
 
     def start_session(self, key: Key) -> tuple[Key, str]:
         if key.is_session:
@@ -123,10 +127,10 @@ class KeyStore:
             if not connection.execute(_keys.delete().where(_keys.c.id == key_id)).rowcount:
                 raise NotFoundError(f'There is no key with the id "{key_id}".')
 
-    def _derive(self, parent: Key, role: str, lifetime_seconds: int) -> tuple[Key, str]:
+    def _derive(self, parent: Key, role: str, lifetime_seconds: int, suffix: str = "") -> tuple[Key, str]:
         now = clock.now()
         derived = Key(secrets.token_hex(12), parent.label, role, now, now + lifetime_seconds * clock.SECOND, parent.id)
-        secret = _new_secret()
+        secret = _new_secret() + suffix
         with self.database.writing() as connection:
             connection.execute(_keys.delete().where(_keys.c.expire_time < now))
             if not connection.scalar(sa.select(_keys.c.id).where(_keys.c.id == parent.id)):
@@ -165,6 +169,11 @@ def _secret_in(file: Path) -> str:
 
 def _insert(connection: sa.Connection, key: Key, secret: str) -> None:
     connection.execute(_keys.insert().values(**vars(key), secret_hash=secret_hash(secret)))
+
+
+def model_of_token(secret: str) -> str:
+    """The only face model that a visitor's token can use, or "" if it can use any."""
+    return secret.partition(".")[2]
 
 
 def _new_secret() -> str:

@@ -1,13 +1,16 @@
 """How much a caller may send. Anyone who opens an app can hold a visitor's token, so it is allowed less than a key."""
 
 import asyncio
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pictrait.faces.settings import FacesSettings
+from pictrait.faces.storage.models import STARTER
 from pictrait.imaging.decode import Picture, decode
 from pictrait.runtime.admission import RateLimit
+from pictrait.runtime.errors import ForbiddenError
 from pictrait.runtime.hosting import Context, Host
 from pictrait.runtime.keys.credentials import bearer_secret
+from pictrait.runtime.keys.store import model_of_token
 from pictrait.runtime.photo_intake import Intake
 
 
@@ -18,6 +21,12 @@ class Allowance:
     max_faces: int
     intake: Intake
     turns: asyncio.Semaphore
+    only_model: str = ""
+
+    def check_model(self, name: str) -> None:
+        """The refusal is the same whether or not there is such a model."""
+        if self.only_model and (name or STARTER) != self.only_model:
+            raise ForbiddenError(f'This token can only use the face model "{self.only_model}". Name that model.')
 
     def decode(self, data: bytes, name: str, short_side: int | None) -> Picture:
         return decode(data, name, short_side=short_side, max_bytes=self.max_bytes, max_pixels=self.max_pixels)
@@ -45,9 +54,10 @@ class Allowances:
 
     async def of(self, context: Context, *, spend: bool = True) -> Allowance:
         """Asked again for each photo of a stream, which can then neither outlive its token nor pass its rate."""
-        key = await self._guard.identify(bearer_secret(context.invocation_metadata()))
+        secret = bearer_secret(context.invocation_metadata())
+        key = await self._guard.identify(secret)
         if key.role != "visitor":
             return self._of_keys
         if spend:
             self._rate.spend(key.id)
-        return self._of_visitors
+        return replace(self._of_visitors, only_model=model_of_token(secret))

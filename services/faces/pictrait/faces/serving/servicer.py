@@ -6,10 +6,10 @@ from functools import partial
 
 from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.api.faces.v1.faces_pb2_grpc import FacesServiceServicer
-from pictrait.faces.serving.allowances import Allowances
+from pictrait.faces.serving.allowances import Allowance, Allowances
 from pictrait.faces.serving.backbone import SharedBackbone
 from pictrait.faces.serving.maps import draw_maps
-from pictrait.faces.serving.predictor import Predictor
+from pictrait.faces.serving.predictor import Predictor, Request, Seen
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 
@@ -28,7 +28,7 @@ class FacesServicer(FacesServiceServicer):
     async def PredictPhoto(self, request: pb.PredictPhotoRequest, context: Context) -> pb.Prediction:
         allowance = await self._allowances.of(context)
         async with self._backbone.before_deadline(context.time_remaining()):
-            seen = await allowance.intake.one(partial(self._predictor.see, allowance=allowance), request)
+            seen = await allowance.intake.one(partial(self._see, allowance=allowance), request)
         return seen.to_message()
 
     async def PredictPhotos(
@@ -36,7 +36,7 @@ class FacesServicer(FacesServiceServicer):
     ) -> AsyncIterator[pb.PredictPhotosResponse]:
         async def predict(request: pb.PredictPhotosRequest, name: str) -> pb.Prediction:
             async with self._backbone.before_deadline(context.time_remaining()):
-                seen = await self._predictor.see(request, name, await self._allowances.of(context))
+                seen = await self._see(request, name, await self._allowances.of(context))
             return seen.to_message()
 
         intake = (await self._allowances.of(context, spend=False)).intake
@@ -53,9 +53,13 @@ class FacesServicer(FacesServiceServicer):
         allowance = await self._allowances.of(context)
 
         async def explain(request: pb.ExplainPhotoRequest, name: str) -> pb.Explanation:
-            seen = await self._predictor.see(request, name, allowance)
+            seen = await self._see(request, name, allowance)
             async with allowance.turns:
                 return await self._predictor.decoding_again(seen.photo, partial(draw_maps, request, seen))
 
         async with self._backbone.before_deadline(context.time_remaining()):
             return await allowance.intake.one(explain, request)
+
+    async def _see(self, request: Request, name: str, allowance: Allowance) -> Seen:
+        allowance.check_model(request.model)
+        return await self._predictor.see(request, name, allowance)

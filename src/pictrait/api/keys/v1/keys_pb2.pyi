@@ -218,16 +218,20 @@ class MintTokenRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     LIFETIME_SECONDS_FIELD_NUMBER: _builtins.int
+    MODEL_FIELD_NUMBER: _builtins.int
     lifetime_seconds: _builtins.int
     """At most a day; 15 minutes if unset."""
+    model: _builtins.str
+    """The only face model that the token can use, such as "starter". If unset, any model whose name its holder knows."""
     def __init__(
         self,
         *,
         lifetime_seconds: _builtins.int = ...,
+        model: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["lifetime_seconds", b"lifetime_seconds"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["lifetime_seconds", b"lifetime_seconds", "model", b"model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -66,9 +66,13 @@ def _announce(versions: list[Version], deployment: Deployment, as_json: bool) ->
 
 
 def _home_page(deployment: Deployment) -> str | None:
-    """With a token that lets the faces page predict. A browser sends a link's fragment to no server."""
+    """With a token that lets the faces page predict. A browser sends a link's fragment to no server.
+
+    The link gets passed around, so it opens none of the models that were trained in this home.
+    """
     link = deployment.link("/")
     if link is None:
         return None
     keys = deployment.connect("quiz").stub(KeysServiceStub)
-    return f"{link}#token={keys.MintToken(MintTokenRequest(lifetime_seconds=_TOKEN_SECONDS)).secret}"
+    token = keys.MintToken(MintTokenRequest(lifetime_seconds=_TOKEN_SECONDS, model="starter"))
+    return f"{link}#token={token.secret}"
