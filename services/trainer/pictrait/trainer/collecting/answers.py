@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.api.quiz.v1.content_pb2 import QuizContent
+from pictrait.api.quiz.v1.content_pb2 import Form, FormQuestion, QuizContent
 from pictrait.api.trainer.v1.trainer_pb2 import Study
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.formats import format_named
 from pictrait.trainer.collecting.covariate_questions import covariate_values
-from pictrait.trainer.collecting.questionnaire_questions import AskedQuestionnaire
+from pictrait.trainer.collecting.deck_scores import trait_measure
 from pictrait.trainer.collecting.store import CalibrationStore
 from pictrait.trainer.studies.questionnaires.instrument import Instrument
 from pictrait.trainer.studies.quiz_client import finished_attempts, is_careless, is_simulated, same_version
@@ -95,7 +95,7 @@ def collect(
                     f"were left out: {len(gone):,} pictures, such as {gone[0]}."
                 )
             asked, layout = _layout(version.content, pictures)
-            questionnaire = AskedQuestionnaire(version.content, version.content.questionnaires[0])
+            questionnaire = trait_measure(version.content)
             about = [question for question in version.content.forms[0].follow_up if question.covariate]
             pair = [Sample(questionnaire.instrument, asked, simulated) for simulated in (False, True)]
             for attempt in finished_attempts(quiz_service, version):
@@ -112,8 +112,7 @@ def collect(
                     responses, covariates = questionnaire.responses(chosen), covariate_values(about, chosen)
                     sample.add(layout[attempt.form], chosen, responses, covariates)
         samples += pair
-        first = version.content.forms[0]
-        for question in first.questions:
+        for question in _picture_questions(version.content.forms[0]):
             if question.concept_id.startswith(COMPOSED_PREFIX) and all(
                 option.image in pictures for option in question.options
             ):
@@ -154,13 +153,18 @@ def careless_note(count: int, kept: bool) -> str:
     return f"Finished attempts that were flagged as careless, and {'kept' if kept else 'left out'}: {count:,}."
 
 
+def _picture_questions(form: Form) -> Sequence[FormQuestion]:
+    """Those about the study's pictures. They follow a scored deck, and come before a questionnaire."""
+    return form.follow_up if form.HasField("scorer") else form.questions
+
+
 def _layout(content: QuizContent, pictures: Mapping[str, int]) -> tuple[list[Asked], dict[str, _Form]]:
     """pictures: the positions of those that the study still has, by name. It may have been replaced since."""
     asked: list[Asked] = []
     forms = {}
     for form in content.forms:
         first, bits = len(asked), {}
-        for question in form.questions:
+        for question in _picture_questions(form):
             options = [option for option in question.options if option.image in pictures]
             if len(options) == len(question.options) or (options and format_named(question.format).has_taps):
                 bits[question.id] = dict.fromkeys((option.id for option in question.options), 0)

@@ -1,7 +1,7 @@
 """From a study's pictures to a quiz version that collects its people."""
 
 from pictrait.api.quiz.v1.content_pb2 import Form, FormQuestion, QuizContent
-from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
+from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest, Version
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.quiz.v1.report_pb2 import Report
 from pictrait.api.trainer.v1.calibration_pb2 import CreateCalibrationRequest
@@ -10,6 +10,7 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
+from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion
 from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration
@@ -25,7 +26,7 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
     job.progress(0, "Planning the questions")
     blueprint = draw_up(bench, request.study, request.design)
     stored, (key, items) = blueprint.stored, to_messages(blueprint.instrument)
-    shown = {picture for form in blueprint.forms for question in form for picture in question.pictures}
+    shown = blueprint.shares.keys()
     with bench.connect("quiz") as quiz_service:
         name = request.quiz or f"{request.study[:52]}-{'rehearsal' if request.simulated else 'calibration'}"
         _check_name(quiz_service, name, stored.summary, request.simulated)
@@ -46,20 +47,26 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
             CreateVersionRequest(quiz=name, content=content, request_id=job.id)
         )
         summary = Calibration(
-            quiz=version.quiz,
-            version=version.number,
-            create_time=version.create_time,
             questionnaire=key.name,
             covariates=[question.covariate for question in blueprint.covariates],
             simulated=request.simulated,
             design=request.design,
             job_id=job.id,
+            people_needed=blueprint.people_needed(len(blueprint.instrument.scales)),
         )
-        pictures = {stored.images[picture].name: stored.images[picture].sha256 for picture in sorted(shown)}
-        CalibrationStore(bench.database).add_calibration(request.study, StoredCalibration(summary, pictures))
+        record_calibration(bench, blueprint, version, summary)
         if request.publish:
             publish(quiz_service, version)
     return {"quiz": version.quiz, "version": str(version.number)}
+
+
+def record_calibration(bench: Workbench, blueprint: Blueprint, version: Version, summary: Calibration) -> None:
+    """From now on, the study's builds read the version's attempts."""
+    summary.MergeFrom(Calibration(quiz=version.quiz, version=version.number, create_time=version.create_time))
+    images = blueprint.stored.images
+    pictures = {images[picture].name: images[picture].sha256 for picture in sorted(blueprint.shares)}
+    stored = StoredCalibration(summary, pictures)
+    CalibrationStore(bench.database).add_calibration(blueprint.stored.summary.name, stored)
 
 
 def _check_name(quiz_service: Connection, name: str, study: Study, is_rehearsal: bool) -> None:
@@ -92,22 +99,21 @@ def _check_not_running(quiz_service: Connection, name: str, replace_version: int
         )
 
 
+def picture_question(blueprint: Blueprint, question_id: str, planned: PlannedQuestion, sizes: Sizes) -> FormQuestion:
+    return FormQuestion(
+        id=question_id,
+        format=blueprint.format.name,
+        concept_id=planned.concept,
+        concept=blueprint.analyzed.concept_names.get(planned.concept, planned.concept),
+        prompt=planned.prompt,
+        options=options_of(question_id, planned.pictures, blueprint.stored, blueprint.analyzed, sizes),
+    )
+
+
 def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:
     planned = blueprint.forms[index]
-
-    def question(question_id: str, place: int) -> FormQuestion:
-        one = planned[place]
-        return FormQuestion(
-            id=question_id,
-            format=blueprint.format.name,
-            concept_id=one.concept,
-            concept=blueprint.analyzed.concept_names.get(one.concept, one.concept),
-            prompt=one.prompt,
-            options=options_of(question_id, one.pictures, blueprint.stored, blueprint.analyzed, sizes),
-        )
-
-    questions = [question(f"q{place + 1}", place) for place in range(len(planned))]
+    questions = [picture_question(blueprint, f"q{number}", one, sizes) for number, one in enumerate(planned, 1)]
     repeated = min(_REPEATED, len(planned) // 2)
-    repeat = question("repeat", repeated)
+    repeat = picture_question(blueprint, "repeat", planned[repeated], sizes)
     repeat.repeats = questions[repeated].id
     return Form(id=f"F{index + 1}", questions=questions, follow_up=[repeat, *items, *blueprint.covariates])

@@ -42,8 +42,20 @@ class Blueprint:
     forms: list[list[PlannedQuestion]]
     covariates: list[FormQuestion]
 
+    @property
+    def shares(self) -> dict[int, float]:
+        """For each picture that is shown, the share of respondents who see it."""
+        counts = Counter(picture for form in self.forms for question in form for picture in question.pictures)
+        return {picture: count / len(self.forms) for picture, count in counts.items()}
 
-def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign) -> Blueprint:
+    def people_needed(self, traits: int) -> int:
+        shares = list(self.shares.values())
+        answered = self.format.replayable_share(float(np.mean(shares)), self.options)
+        return max(sizing.people_to_validate(traits, answered), math.ceil(sizing.WANTED_VIEWS / min(shares)))
+
+
+def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: int | None = None) -> Blueprint:
+    """length: how many picture questions a form has, in place of as many as the design's minutes allow."""
     options = design.options if design.HasField("options") else BuildSettings().options
     question_format = picture_format_named(design.format) if design.format else LIKE_ANY
     # A calibration's questions obey the same limits as those that are built from it.
@@ -57,7 +69,12 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign) -> Bluep
     covariates = covariate_questions(design.covariates, stored.summary.covariates)
     items = len(instrument.items) + len(covariates)
 
-    room = sizing.picture_questions(minutes, items, question_format, options)
+    if length is not None and len(composed) >= length:
+        raise PreconditionError(
+            f'The study "{study}" has {len(composed)} composed questions, which leave no room for its other pictures '
+            f"among {length} questions. Remove some."
+        )
+    room = length or sizing.picture_questions(minutes, items, question_format, options)
     if room < max(len(composed), 1):
         raise InvalidInputError(
             f"The consent text, {items} text items and {len(composed)} composed questions leave no "
@@ -84,12 +101,8 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
     blueprint = draw_up(bench, request.study, request.design)
     forms, instrument, names = blueprint.forms, blueprint.instrument, blueprint.analyzed.concept_names
     questions = [question for form in forms for question in form]
-    counts = Counter(picture for question in questions for picture in question.pictures)
-    shares = np.array(list(counts.values())) / len(forms)
-    answered = blueprint.format.replayable_share(float(shares.mean()), blueprint.options)
-    needed = max(
-        sizing.people_to_validate(len(instrument.scales), answered), math.ceil(sizing.WANTED_VIEWS / shares.min())
-    )
+    shares = np.array(list(blueprint.shares.values()))
+    needed = blueprint.people_needed(len(instrument.scales))
     people, length = request.people or needed, max(map(len, forms)) + 1
     seconds = length * sizing.question_seconds(blueprint.format, blueprint.options)
     members = Counter(concept for concept, _ in {(one.concept, each) for one in questions for each in one.pictures})
@@ -99,8 +112,8 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
             pb.PlannedConcept(id=concept, name=names.get(concept, concept), pictures=count)
             for concept, count in sorted(members.items(), key=lambda pair: (-pair[1], pair[0]))
         ],
-        pictures=len(counts),
-        unused_pictures=sum(not image.excluded for image in blueprint.stored.images) - len(counts),
+        pictures=len(shares),
+        unused_pictures=sum(not image.excluded for image in blueprint.stored.images) - len(shares),
         forms=len(forms),
         picture_questions=length,
         text_items=items,

@@ -5,7 +5,6 @@ import numpy as np
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.runtime.progress import no_progress
 from pictrait.trainer.collecting.answers import collect
-from pictrait.trainer.studies.questionnaires.instrument import cronbach_alpha
 from pictrait.trainer.studies.workbench import Workbench
 
 
@@ -21,21 +20,23 @@ def calibration_progress(bench: Workbench, study: str) -> pb.CalibrationProgress
         simulated=collected.simulated,
         notes=collected.notes,
     )
+    planned = [one for one in summary.calibrations if not one.simulated] or summary.calibrations
+    progress.people_needed = planned[-1].people_needed if planned else 0
+    imported = 0 if summary.simulated else summary.people
+    progress.people_still_needed = max(progress.people_needed - progress.real_people - imported, 0)
     shown = [not image.excluded for image in images]
     if samples and any(shown):
         views = np.sum([sample.choices().views(len(images)) for sample in samples], axis=0)[shown]
         progress.views_per_picture, progress.least_views = views.mean(), views.min()
     for instrument in dict.fromkeys(sample.instrument for sample in samples):
         responses = np.concatenate([sample.responses() for sample in samples if sample.instrument == instrument])
-        for scale in instrument.scales:
-            keyed = instrument.keyed(responses, scale)
-            scores = keyed.mean(axis=1)
+        for scale, scores in zip(instrument.scales, instrument.score(responses).T, strict=True):
             progress.scales.add(
                 questionnaire=instrument.name,
                 scale=scale,
                 people=len(scores),
                 mean=scores.mean(),
                 sd=scores.std(ddof=len(scores) > 1),
-                alpha=cronbach_alpha(keyed),
+                alpha=instrument.alpha(responses, scale),
             )
     return progress

@@ -315,6 +315,8 @@ class CalibrationProgress(_message.Message):
     NOTES_FIELD_NUMBER: _builtins.int
     REAL_PEOPLE_FIELD_NUMBER: _builtins.int
     SIMULATED_PEOPLE_FIELD_NUMBER: _builtins.int
+    PEOPLE_NEEDED_FIELD_NUMBER: _builtins.int
+    PEOPLE_STILL_NEEDED_FIELD_NUMBER: _builtins.int
     people: _builtins.int
     """Finished attempts that a build would use: the real ones, or the simulated ones if the study has no real people."""
     careless: _builtins.int
@@ -327,6 +329,12 @@ class CalibrationProgress(_message.Message):
     real_people: _builtins.int
     """The usable attempts by real people, and those that are rehearsed or marked as simulated."""
     simulated_people: _builtins.int
+    people_needed: _builtins.int
+    """How many people the plan of the newest calibration asked for. A rehearsal's counts only if there is no other. 0 if
+    that is not known.
+    """
+    people_still_needed: _builtins.int
+    """`people_needed` less the real people, imported ones included, and never below 0."""
     @_builtins.property
     def scales(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScaleSummary]: ...
     @_builtins.property
@@ -345,10 +353,12 @@ class CalibrationProgress(_message.Message):
         notes: _abc.Iterable[_builtins.str] | None = ...,
         real_people: _builtins.int = ...,
         simulated_people: _builtins.int = ...,
+        people_needed: _builtins.int = ...,
+        people_still_needed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["careless", b"careless", "least_views", b"least_views", "notes", b"notes", "people", b"people", "real_people", b"real_people", "scales", b"scales", "simulated", b"simulated", "simulated_people", b"simulated_people", "views_per_picture", b"views_per_picture"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careless", b"careless", "least_views", b"least_views", "notes", b"notes", "people", b"people", "people_needed", b"people_needed", "people_still_needed", b"people_still_needed", "real_people", b"real_people", "scales", b"scales", "simulated", b"simulated", "simulated_people", b"simulated_people", "views_per_picture", b"views_per_picture"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

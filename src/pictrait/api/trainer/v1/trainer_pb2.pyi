@@ -117,6 +117,8 @@ class Calibration(_message.Message):
     COVARIATES_FIELD_NUMBER: _builtins.int
     DESIGN_FIELD_NUMBER: _builtins.int
     JOB_ID_FIELD_NUMBER: _builtins.int
+    DECK_FIELD_NUMBER: _builtins.int
+    PEOPLE_NEEDED_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     questionnaire: _builtins.str
@@ -125,6 +127,10 @@ class Calibration(_message.Message):
     """True for a test or a rehearsal."""
     job_id: _builtins.str
     """The job that made it."""
+    deck: _builtins.bool
+    """True if it is the Big Five deck with picture questions added. The deck's scores are then its people's traits."""
+    people_needed: _builtins.int
+    """As in its plan. 0 on a calibration made by release 0.1.0."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """The version's own, which tells it from a later quiz of the same name."""
@@ -148,10 +154,12 @@ class Calibration(_message.Message):
         covariates: _abc.Iterable[_builtins.str] | None = ...,
         design: _calibration_pb2.CalibrationDesign | None = ...,
         job_id: _builtins.str = ...,
+        deck: _builtins.bool = ...,
+        people_needed: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "design", b"design"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariates", b"covariates", "create_time", b"create_time", "design", b"design", "job_id", b"job_id", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariates", b"covariates", "create_time", b"create_time", "deck", b"deck", "design", b"design", "job_id", b"job_id", "people_needed", b"people_needed", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -112,6 +112,8 @@ def progress(name: StudyName, as_json: Json = False, server: Server = None) -> N
         print_json(found)
         return
     say(f"{found.real_people:,} real people so far.")
+    if found.people_needed:
+        say(f"The plan asks for {found.people_needed:,}, so {found.people_still_needed:,} more are needed.")
     if found.simulated:
         say(f"The figures below are those of {found.people:,} simulated people.")
     say(f"A picture has had {found.views_per_picture:,.0f} views on average, and at least {found.least_views:,}.\n")

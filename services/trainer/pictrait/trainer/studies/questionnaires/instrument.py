@@ -43,6 +43,10 @@ class Instrument:
         """The mean of each scale's items: (n_people, n_scales)."""
         return np.column_stack([key.score(responses[:, columns]) for key, columns in map(self._key, self.scales)])
 
+    def alpha(self, responses: NDArray[np.number], scale: str) -> float | None:
+        """The scale's reliability among these people. None where it is not defined."""
+        return cronbach_alpha(self.keyed(responses, scale))
+
     def _key(self, scale: str) -> tuple[ScaleKey, list[int]]:
         columns = [index for index, item in enumerate(self.items) if item.scale == scale]
         key = ScaleKey([self.items[index].reversed for index in columns], LOWEST, [self.highest] * len(columns))

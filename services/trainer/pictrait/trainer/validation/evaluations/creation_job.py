@@ -14,7 +14,8 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
-from pictrait.trainer.collecting.questionnaire_questions import AskedQuestionnaire, to_messages
+from pictrait.trainer.collecting.deck_scores import trait_measure
+from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
 from pictrait.trainer.studies.questionnaires.instrument import LOWEST, Instrument
 from pictrait.trainer.studies.questionnaires.trait_names import scale_for
@@ -93,7 +94,8 @@ def _forms(source: Version, both: bool) -> Sequence[Form]:
     forms = source.content.forms[: 1 + both]
     if not forms[0].HasField("scorer") or source.content.questionnaires:
         raise PreconditionError(f"{source.quiz} is a calibration or an evaluation. Evaluate a quiz that was built.")
-    if both and len(forms) < 2:
+    # The forms of a deck that calibrates a study differ only in their unscored pictures.
+    if both and (len(forms) < 2 or source.content.rotate_forms):
         raise PreconditionError(f"Version {source.number} of {source.quiz} has only one form. Evaluate that alone.")
     if both and forms[0].scorer.HasField("adaptive"):
         raise PreconditionError("An attempt can follow only one adaptive form. Evaluate the first alone.")
@@ -138,7 +140,7 @@ def _calibrated_ends(
         learned_from = [one for one in study.calibrations if is_simulated or not one.simulated]
         for one in learned_from if not study.people else ():
             if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
-                instrument = AskedQuestionnaire(version.content, version.content.questionnaires[0]).instrument
+                instrument = trait_measure(version.content).instrument
                 for name in traits:
                     if scale_for(name, instrument) is not None:
                         highest[name].add(instrument.highest)
@@ -159,6 +161,7 @@ def _content(
     if simulated:
         content.report.evidence = "simulated"
     for form in content.forms:
+        form.ClearField("follow_up")
         form.follow_up.extend(question for other in forms if other.id != form.id for question in other.questions)
     for key, questions in map(to_messages, instruments):
         content.questionnaires.append(key)

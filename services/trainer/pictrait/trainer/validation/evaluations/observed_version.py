@@ -33,6 +33,8 @@ def observed_content(
     report.analysis_count = result.analysis_count
     report.folds = FOLDS if result.recalibrated else 0
     for place, form in enumerate(content.forms):
+        # Only the version that was evaluated calibrates a study with these.
+        form.ClearField("follow_up")
         if result.recalibrated:
             scorer, measured = recalibrate(form, names, raw[:, place], truth)
             form.scorer.CopyFrom(scorer)

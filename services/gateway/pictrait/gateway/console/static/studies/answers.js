@@ -19,7 +19,9 @@ export default async function answersStep(study) {
     quiz && card("Ready for a build", live(5, () => get(path`studies/${study.name}/progress`), progressView)),
     study.people > 0 && importedCard(study),
     h("div.between",
-      h("p.lead", calibration && ["Build once you have as many people as ", h("a", { href: studyPlace(study.name, "invite") }, "the plan"), " asks for. With fewer, a weak link to a trait may not show."]),
+      h("p.lead", calibration && (calibration.people_needed
+        ? `Build once you have about ${number(calibration.people_needed)} people. With fewer, a weak link to a trait may not show.`
+        : ["Build once you have as many people as ", h("a", { href: studyPlace(study.name, "invite") }, "the plan"), " asks for. With fewer, a weak link to a trait may not show."])),
       next(studyPlace(study.name, "build"), "Build the quiz")),
     quiz && questionsCard(quiz.name, calibration.version),
   ];
@@ -29,11 +31,12 @@ const linkChoice = (study, links, shown) =>
   h("div.row", choice("Showing", { value: shown.name, onchange: ({ target }) => go(`${studyPlace(study.name, "answers")}?${new URLSearchParams({ quiz: target.value })}`) },
     links.map(({ quiz, calibration }) => [quiz.name, `${quiz.name} (${calibration.simulated ? "a rehearsal" : "for real people"})`])));
 
-const linkCard = ({ name, live_version, closed_by }, { version, simulated }) =>
+const linkCard = ({ name, live_version, closed_by }, { version, simulated, deck }) =>
   card(simulated ? "Rehearse with this link" : "Send out this link",
     !live_version && h("p.notice", "The link does not work until you ", h("a", { href: quizPlace(name, "publish", version) }, "publish the calibration"), "."),
     closed_by && h("p.notice", "The calibration is closed, so no one can start."),
     simulated && h("p.notice", "This is a rehearsal: its answers count as simulated. Do not send it to participants."),
+    deck && h("p", "Everyone gets their Big Five result from the deck. Their answers to the picture questions that follow it teach this study’s quiz."),
     copyable("Calibration link", quizLink(name)),
     h("div.actions.links",
       h("a", { href: quizPlace(name, "preview", version) }, "Try it yourself"),
@@ -41,7 +44,8 @@ const linkCard = ({ name, live_version, closed_by }, { version, simulated }) =>
       h("a", { href: quizPlace(name, "results", version) }, "Download the answers")));
 
 const progressView = (progress) => [
-  figures(["Usable people", number(progress.real_people)], progress.simulated_people > 0 && ["Simulated, not counted", number(progress.simulated_people)],
+  figures(["Usable people", number(progress.real_people)], progress.people_needed > 0 && ["Still needed", number(progress.people_still_needed)],
+    progress.simulated_people > 0 && ["Simulated, not counted", number(progress.simulated_people)],
     ["Left out as too fast or all alike", number(progress.careless)], ["Views per picture", decimal(progress.views_per_picture, 1)], ["Fewest views", number(progress.least_views)]),
   progress.simulated && progress.people > 0 && h("p.notice", "No real person has answered yet. The other figures here, and any quiz that you build now, rest on simulated people."),
   notes(progress.notes),

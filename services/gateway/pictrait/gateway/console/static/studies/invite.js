@@ -14,7 +14,7 @@ const NO_DESIGN = { questions: [], covariates: [] };
 
 export default async function inviteStep(study) {
   if (!can("researcher")) return empty("For researchers", "Inviting people needs a researcher’s key.");
-  const links = await linksOf(study);
+  const links = (await linksOf(study)).filter(({ calibration }) => !calibration.deck);
   const launched = study.calibrations.findLast((one) => links.some(({ calibration }) => calibration === one));
   const earlier = launched?.design ?? NO_DESIGN;
   // From the real link if there is one, so that a rehearsal's consent text never replaces it unseen.
