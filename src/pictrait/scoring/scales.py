@@ -1,10 +1,15 @@
 """The score of one scale of a text questionnaire."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from pictrait.runtime.errors import InvalidInputError
+from pictrait.scoring.score_line import INTERVAL_COVERAGE
 
 
 @dataclass(frozen=True)
@@ -23,3 +28,21 @@ class ScaleKey:
     def score(self, responses: ArrayLike) -> NDArray[np.float64]:
         """The mean of the keyed items: (n_people,)."""
         return np.asarray(self.keyed(responses).mean(axis=1))
+
+
+def check_norms(scale: str, mean: float, sd: float, reliability: float) -> None:
+    if not (math.isfinite(mean) and 0 < sd < math.inf and 0 < reliability < 1):
+        raise InvalidInputError(
+            f'The norms of "{scale[:80]}" need a mean, an SD above 0, and a reliability above 0 and below 1.'
+        )
+
+
+def score_margin(sd: float, reliability: float) -> float:
+    """Half of a score's interval. In classical test theory, its standard error is sd * sqrt(1 - reliability)."""
+    return NormalDist().inv_cdf((1 + INTERVAL_COVERAGE) / 2) * sd * math.sqrt(1 - reliability)
+
+
+def normal_norms(mean: float, sd: float, lowest: float, highest: float) -> NDArray[np.float64]:
+    """The percentiles 0 to 100 of a normal distribution, kept within the ends of the scale."""
+    inner = [NormalDist(mean, sd).inv_cdf(percent / 100) for percent in range(1, 100)]
+    return np.clip([lowest, *inner, highest], lowest, highest)

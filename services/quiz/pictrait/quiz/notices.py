@@ -10,6 +10,10 @@ DEFAULT_CONSENT = (
     "you were given one. Your name, address and device are not. You can stop at any point, and erase your answers "
     "whenever you like."
 )
+CALIBRATES = (
+    "The last questions, about which pictures you like, do not change your result. The people who run this quiz use "
+    "those answers, together with your scores, to build a quiz made of pictures alone."
+)
 
 SIMULATED = (
     "This quiz was built on simulated people. Its scores mean nothing about you: it only shows how such a quiz works."
@@ -26,6 +30,11 @@ _CLOSED = {
 }
 _WHY_CLOSED = {"hand": "it is closed", "time": "its time is up", "quota": "its quota is full"}
 _NO_SCORER = "This quiz only collects answers, so there is no score. Thank you for taking part."
+_QUESTIONNAIRE_SCORES = (
+    "These are your scores on the statements that you rated; your picture choices do not change them. The ranges come "
+    "from each scale's reliability. Percentiles are approximate, and compare you with a reference group that may "
+    "differ from you."
+)
 _NOT_VALIDATED = (
     "There is no score, because in testing this quiz did not predict any trait better than a guess of the average."
 )
@@ -41,6 +50,12 @@ _BY_EVIDENCE = {
 }
 
 
+def consent_for(text: str, calibrates: bool) -> str:
+    """A text that was inherited from another version says that it calibrates a study only if this one does too."""
+    plain = text.replace(f" {CALIBRATES}", "")
+    return f"{plain} {CALIBRATES}" if calibrates else plain
+
+
 def before_starting(version: ServedVersion) -> str:
     return SIMULATED if version.evidence == "simulated" else ""
 
@@ -51,7 +66,8 @@ def when_closed(settings: Fieldwork, closed_by: str) -> str:
 
 def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool) -> str:
     if form.scorer is None:
-        about_scores = _NO_SCORER
+        shows_scores = any(one.shown_scales for one in version.content.questionnaires)
+        about_scores = _QUESTIONNAIRE_SCORES if shows_scores else _NO_SCORER
     elif not any(form.scorer.validated):
         about_scores = _NOT_VALIDATED
     else:

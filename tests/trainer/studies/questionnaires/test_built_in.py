@@ -4,7 +4,7 @@ import gzip
 import numpy as np
 import pytest
 
-from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN
+from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN, NORMS
 from pictrait.trainer.studies.questionnaires.instrument import cronbach_alpha
 
 # Each scale's item numbers as the instruments' authors list them; negative if reversed. Order: E, A, C, N, O.
@@ -41,10 +41,11 @@ def test_the_mini_ipip_keys_its_items_as_the_ipip_50_does_and_only_the_bfi_lacks
     assert [name for name, one in BUILT_IN.items() if one.needs_wording] == ["bfi-10", "bfi-44"]
 
 
-def test_the_ipip_50_gives_the_known_means_sds_and_alphas_on_open_data(test_data):
+@pytest.mark.parametrize("name", NORMS)
+def test_the_built_in_norms_are_the_means_sds_and_alphas_of_the_open_data(test_data, name):
     with (test_data / "ipip" / "items.tsv").open() as opened:
         column_of = {row["text"]: row["item"] for row in csv.DictReader(opened, delimiter="\t")}
-    instrument = BUILT_IN["ipip-50"].instrument
+    instrument = BUILT_IN[name].instrument
     with gzip.open(test_data / "ipip" / "answers.tsv.gz", "rt") as opened:
         rows = csv.DictReader(opened, delimiter="\t")
         responses = np.array([[int(row[column_of[item.text]]) for item in instrument.items] for row in rows])
@@ -56,13 +57,7 @@ def test_the_ipip_50_gives_the_known_means_sds_and_alphas_on_open_data(test_data
         for scale, s in zip(instrument.scales, instrument.score(responses).T, strict=True)
     }
     assert len(responses) == 19_718
-    assert found == {
-        "openness": [3.909, 0.626, 0.794],
-        "conscientiousness": [3.347, 0.731, 0.813],
-        "extraversion": [3.011, 0.922, 0.892],
-        "agreeableness": [3.845, 0.715, 0.832],
-        "neuroticism": [3.097, 0.862, 0.869],
-    }
+    assert found == {scale: list(norms) for scale, norms in NORMS[name].items()}
 
 
 def test_alpha_is_one_for_identical_items_and_undefined_for_one_item_or_no_variance():

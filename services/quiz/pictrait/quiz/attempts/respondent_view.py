@@ -6,6 +6,7 @@ from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
 from pictrait.quiz.attempts.reading import add_headline, trait_result
+from pictrait.quiz.attempts.scale_scores import add_scale_scores
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.fieldwork.store import Standing
 from pictrait.quiz.quizzes.content import pictures_of
@@ -138,6 +139,9 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
         evidence=version.evidence, notice=notice, fit_rating=attempt.fit_rating, redirect_url=redirect_url
     )
     if form.scorer is None:
+        for questionnaire in version.content.questionnaires:
+            add_scale_scores(result, questionnaire, form, attempt.answers)
+        add_headline(result)
         return result
     scores = form.scorer.score([form.rules.scored(attempt.answers)], attempt.norm_group)
     compared_with = form.scorer.norms

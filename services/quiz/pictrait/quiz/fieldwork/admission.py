@@ -76,7 +76,7 @@ def _refuse_lost_mark(unstored_id: str, version: ServedVersion) -> None:
     """Without its id, a simulated attempt at a calibration or an evaluation would pass for a real person's."""
     content = version.content
     is_marked = unstored_id.strip().lower().startswith(SIMULATED_ID_PREFIX)
-    if is_marked and content.questionnaires and content.report.evidence != "simulated":
+    if is_marked and (content.questionnaires or content.calibrated_study) and content.report.evidence != "simulated":
         raise InvalidInputError(
             "This quiz stores no participant ids, so a simulated attempt would count as real. Use a rehearsal, or "
             "turn participant ids on."

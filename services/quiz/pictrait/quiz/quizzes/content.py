@@ -9,6 +9,7 @@ from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.names import checked_name
 from pictrait.scoring.formats import RATE, TEXT, format_named
 from pictrait.scoring.formats.rate import MAX_ANSWERS
+from pictrait.scoring.scales import check_norms
 from pictrait.scoring.stored import scorer_of
 
 EVIDENCE = ("observed", "replayed", "inferred", "simulated")
@@ -31,6 +32,7 @@ def check_content(content: pb.QuizContent) -> None:
     for questionnaire in content.questionnaires:
         for missing in {item.question_id for item in questionnaire.items} - text_items:
             raise InvalidInputError(f'Questionnaire "{questionnaire.name}": no form has a text item "{missing[:80]}".')
+        _check_shown_scales(questionnaire, content)
 
 
 def questions_of(form: pb.Form) -> list[pb.FormQuestion]:
@@ -70,6 +72,17 @@ def _check_form(form: pb.Form) -> None:
                 "and the same options in the same order."
             )
         earlier[question.id] = shape
+
+
+def _check_shown_scales(questionnaire: pb.Questionnaire, content: pb.QuizContent) -> None:
+    for norms in questionnaire.shown_scales:
+        check_norms(norms.scale, norms.mean, norms.sd, norms.reliability)
+        items = {item.question_id for item in questionnaire.items if item.scale == norms.scale}
+        for form in content.forms:
+            if not items or items - {each.id for each in questions_of(form) if each.format == TEXT.name}:
+                raise InvalidInputError(
+                    f'Form {form.id} must ask every item of "{norms.scale[:80]}" to show its score.'
+                )
 
 
 def _check_ids(kind: str, ids: Iterable[str]) -> None:

@@ -36,7 +36,7 @@ class Publisher:
         except NotFoundError:
             before = QuizContent(title=notices.DEFAULT_TITLE, consent=notices.DEFAULT_CONSENT)
         content.title = content.title or before.title
-        content.consent = content.consent or before.consent
+        content.consent = notices.consent_for(content.consent or before.consent, bool(content.calibrated_study))
         earlier_words = {trait.name: trait for trait in before.traits}
         for trait in content.traits:
             for field in ("description", "low_pole", "high_pole"):

@@ -13,6 +13,7 @@ from pictrait.runtime.progress import part_of
 from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion
 from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
+from pictrait.trainer.collecting.shown_scales import shown_scales
 from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration
 from pictrait.trainer.studies.pictures.options import Sizes, options_of, send_pictures
 from pictrait.trainer.studies.quiz_client import get_version, live_version, publish
@@ -26,6 +27,7 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
     job.progress(0, "Planning the questions")
     blueprint = draw_up(bench, request.study, request.design)
     stored, (key, items) = blueprint.stored, to_messages(blueprint.instrument)
+    key.shown_scales.extend(shown_scales(request.design, blueprint.instrument))
     shown = blueprint.shares.keys()
     with bench.connect("quiz") as quiz_service:
         name = request.quiz or f"{request.study[:52]}-{'rehearsal' if request.simulated else 'calibration'}"

@@ -11,6 +11,7 @@ from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
+from pictrait.trainer.collecting.shown_scales import shown_scales
 from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
 from pictrait.trainer.studies.workbench import Workbench
@@ -48,7 +49,7 @@ class CalibrationServicer(CalibrationServiceServicer):
         checked_name(request.quiz or request.study, "quiz")
         if request.replace_version and not request.publish:
             raise InvalidInputError("`replace_version` goes with `publish`. Set both, or neither.")
-        chosen_instrument(self._bench, request.design.questionnaire)
+        shown_scales(request.design, chosen_instrument(self._bench, request.design.questionnaire))
         return self._create(request, request.request_id)
 
     def GetCalibrationProgress(

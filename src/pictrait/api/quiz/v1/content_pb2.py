@@ -17,7 +17,7 @@ from pictrait.api.quiz.v1 import report_pb2 as pictrait_dot_api_dot_quiz_dot_v1_
 from pictrait.api.quiz.v1 import scorer_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_scorer__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pictrait/api/quiz/v1/content.proto\x12\x14pictrait.api.quiz.v1\x1a!pictrait/api/quiz/v1/report.proto\x1a!pictrait/api/quiz/v1/scorer.proto\"\xb3\x02\n\x0bQuizContent\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x02 \x01(\t\x12+\n\x06traits\x18\x03 \x03(\x0b\x32\x1b.pictrait.api.quiz.v1.Trait\x12)\n\x05\x66orms\x18\x04 \x03(\x0b\x32\x1a.pictrait.api.quiz.v1.Form\x12,\n\x06report\x18\x05 \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Report\x12\x14\n\x0crotate_forms\x18\x06 \x01(\x08\x12;\n\x0equestionnaires\x18\x07 \x03(\x0b\x32#.pictrait.api.quiz.v1.Questionnaire\x12\x16\n\x0e\x65valuated_quiz\x18\x08 \x01(\t\x12\x13\n\x0brating_task\x18\x14 \x01(\x08\"^\n\x05Trait\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08low_pole\x18\x03 \x01(\t\x12\x11\n\thigh_pole\x18\x04 \x01(\t\x12\r\n\x05scale\x18\x05 \x01(\t\"\xae\x01\n\x04\x46orm\x12\n\n\x02id\x18\x01 \x01(\t\x12\x35\n\tquestions\x18\x02 \x03(\x0b\x32\".pictrait.api.quiz.v1.FormQuestion\x12,\n\x06scorer\x18\x03 \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Scorer\x12\x35\n\tfollow_up\x18\x04 \x03(\x0b\x32\".pictrait.api.quiz.v1.FormQuestion\"\x96\x02\n\x0c\x46ormQuestion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x12\n\nconcept_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63oncept\x18\x04 \x01(\t\x12\r\n\x05trait\x18\x05 \x01(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\x12\x31\n\x07options\x18\x07 \x03(\x0b\x32 .pictrait.api.quiz.v1.FormOption\x12\x0f\n\x07repeats\x18\x08 \x01(\t\x12\x0e\n\x06prompt\x18\t \x01(\t\x12\x0e\n\x06pinned\x18\n \x01(\x08\x12\x11\n\tcovariate\x18\x0b \x01(\t\x12\x31\n\x07picture\x18\x0c \x01(\x0b\x32 .pictrait.api.quiz.v1.FormOption\"\x87\x01\n\nFormOption\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05image\x18\x02 \x01(\t\x12\x33\n\nrenditions\x18\x03 \x03(\x0b\x32\x1f.pictrait.api.quiz.v1.Rendition\x12\x0b\n\x03\x61lt\x18\x04 \x01(\t\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\":\n\tRendition\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\"e\n\rQuestionnaire\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06lowest\x18\x02 \x01(\x05\x12\x36\n\x05items\x18\x03 \x03(\x0b\x32\'.pictrait.api.quiz.v1.QuestionnaireItem\"I\n\x11QuestionnaireItem\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12\r\n\x05scale\x18\x02 \x01(\t\x12\x10\n\x08reversed\x18\x03 \x01(\x08\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\"pictrait/api/quiz/v1/content.proto\x12\x14pictrait.api.quiz.v1\x1a!pictrait/api/quiz/v1/report.proto\x1a!pictrait/api/quiz/v1/scorer.proto\"\xcd\x02\n\x0bQuizContent\x12\r\n\x05title\x18\x01 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x02 \x01(\t\x12+\n\x06traits\x18\x03 \x03(\x0b\x32\x1b.pictrait.api.quiz.v1.Trait\x12)\n\x05\x66orms\x18\x04 \x03(\x0b\x32\x1a.pictrait.api.quiz.v1.Form\x12,\n\x06report\x18\x05 \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Report\x12\x14\n\x0crotate_forms\x18\x06 \x01(\x08\x12;\n\x0equestionnaires\x18\x07 \x03(\x0b\x32#.pictrait.api.quiz.v1.Questionnaire\x12\x16\n\x0e\x65valuated_quiz\x18\x08 \x01(\t\x12\x18\n\x10\x63\x61librated_study\x18\t \x01(\t\x12\x13\n\x0brating_task\x18\x14 \x01(\x08\"^\n\x05Trait\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0b\x64\x65scription\x18\x02 \x01(\t\x12\x10\n\x08low_pole\x18\x03 \x01(\t\x12\x11\n\thigh_pole\x18\x04 \x01(\t\x12\r\n\x05scale\x18\x05 \x01(\t\"\xae\x01\n\x04\x46orm\x12\n\n\x02id\x18\x01 \x01(\t\x12\x35\n\tquestions\x18\x02 \x03(\x0b\x32\".pictrait.api.quiz.v1.FormQuestion\x12,\n\x06scorer\x18\x03 \x01(\x0b\x32\x1c.pictrait.api.quiz.v1.Scorer\x12\x35\n\tfollow_up\x18\x04 \x03(\x0b\x32\".pictrait.api.quiz.v1.FormQuestion\"\x96\x02\n\x0c\x46ormQuestion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x12\n\nconcept_id\x18\x03 \x01(\t\x12\x0f\n\x07\x63oncept\x18\x04 \x01(\t\x12\r\n\x05trait\x18\x05 \x01(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\x12\x31\n\x07options\x18\x07 \x03(\x0b\x32 .pictrait.api.quiz.v1.FormOption\x12\x0f\n\x07repeats\x18\x08 \x01(\t\x12\x0e\n\x06prompt\x18\t \x01(\t\x12\x0e\n\x06pinned\x18\n \x01(\x08\x12\x11\n\tcovariate\x18\x0b \x01(\t\x12\x31\n\x07picture\x18\x0c \x01(\x0b\x32 .pictrait.api.quiz.v1.FormOption\"\x87\x01\n\nFormOption\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05image\x18\x02 \x01(\t\x12\x33\n\nrenditions\x18\x03 \x03(\x0b\x32\x1f.pictrait.api.quiz.v1.Rendition\x12\x0b\n\x03\x61lt\x18\x04 \x01(\t\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\x12\x0c\n\x04text\x18\x06 \x01(\t\":\n\tRendition\x12\x0e\n\x06sha256\x18\x01 \x01(\t\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\"\x9d\x01\n\rQuestionnaire\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06lowest\x18\x02 \x01(\x05\x12\x36\n\x05items\x18\x03 \x03(\x0b\x32\'.pictrait.api.quiz.v1.QuestionnaireItem\x12\x36\n\x0cshown_scales\x18\x04 \x03(\x0b\x32 .pictrait.api.quiz.v1.ScaleNorms\"J\n\nScaleNorms\x12\r\n\x05scale\x18\x01 \x01(\t\x12\x0c\n\x04mean\x18\x02 \x01(\x01\x12\n\n\x02sd\x18\x03 \x01(\x01\x12\x13\n\x0breliability\x18\x04 \x01(\x01\"I\n\x11QuestionnaireItem\x12\x13\n\x0bquestion_id\x18\x01 \x01(\t\x12\r\n\x05scale\x18\x02 \x01(\t\x12\x10\n\x08reversed\x18\x03 \x01(\x08\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -25,19 +25,21 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'pictrait.api.quiz.v1.conten
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
   _globals['_QUIZCONTENT']._serialized_start=131
-  _globals['_QUIZCONTENT']._serialized_end=438
-  _globals['_TRAIT']._serialized_start=440
-  _globals['_TRAIT']._serialized_end=534
-  _globals['_FORM']._serialized_start=537
-  _globals['_FORM']._serialized_end=711
-  _globals['_FORMQUESTION']._serialized_start=714
-  _globals['_FORMQUESTION']._serialized_end=992
-  _globals['_FORMOPTION']._serialized_start=995
-  _globals['_FORMOPTION']._serialized_end=1130
-  _globals['_RENDITION']._serialized_start=1132
-  _globals['_RENDITION']._serialized_end=1190
-  _globals['_QUESTIONNAIRE']._serialized_start=1192
-  _globals['_QUESTIONNAIRE']._serialized_end=1293
-  _globals['_QUESTIONNAIREITEM']._serialized_start=1295
-  _globals['_QUESTIONNAIREITEM']._serialized_end=1368
+  _globals['_QUIZCONTENT']._serialized_end=464
+  _globals['_TRAIT']._serialized_start=466
+  _globals['_TRAIT']._serialized_end=560
+  _globals['_FORM']._serialized_start=563
+  _globals['_FORM']._serialized_end=737
+  _globals['_FORMQUESTION']._serialized_start=740
+  _globals['_FORMQUESTION']._serialized_end=1018
+  _globals['_FORMOPTION']._serialized_start=1021
+  _globals['_FORMOPTION']._serialized_end=1156
+  _globals['_RENDITION']._serialized_start=1158
+  _globals['_RENDITION']._serialized_end=1216
+  _globals['_QUESTIONNAIRE']._serialized_start=1219
+  _globals['_QUESTIONNAIRE']._serialized_end=1376
+  _globals['_SCALENORMS']._serialized_start=1378
+  _globals['_SCALENORMS']._serialized_end=1452
+  _globals['_QUESTIONNAIREITEM']._serialized_start=1454
+  _globals['_QUESTIONNAIREITEM']._serialized_end=1527
 # @@protoc_insertion_point(module_scope)

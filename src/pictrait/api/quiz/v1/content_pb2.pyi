@@ -34,6 +34,7 @@ class QuizContent(_message.Message):
     ROTATE_FORMS_FIELD_NUMBER: _builtins.int
     QUESTIONNAIRES_FIELD_NUMBER: _builtins.int
     EVALUATED_QUIZ_FIELD_NUMBER: _builtins.int
+    CALIBRATED_STUDY_FIELD_NUMBER: _builtins.int
     RATING_TASK_FIELD_NUMBER: _builtins.int
     title: _builtins.str
     consent: _builtins.str
@@ -42,6 +43,8 @@ class QuizContent(_message.Message):
     """Whether attempts are spread evenly over the forms, as a calibration needs."""
     evaluated_quiz: _builtins.str
     """For an evaluation, the quiz that it tests. Deleting that quiz unpublishes this one."""
+    calibrated_study: _builtins.str
+    """For a scored quiz whose unscored follow-up pictures calibrate a study, that study. The consent text then says so."""
     rating_task: _builtins.bool
     """The version is a task in which raters judge people's faces. Its pictures are never published: each is sent only to
     an unfinished attempt whose form has it.
@@ -71,11 +74,12 @@ class QuizContent(_message.Message):
         rotate_forms: _builtins.bool = ...,
         questionnaires: _abc.Iterable[Global___Questionnaire] | None = ...,
         evaluated_quiz: _builtins.str = ...,
+        calibrated_study: _builtins.str = ...,
         rating_task: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["report", b"report"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "evaluated_quiz", b"evaluated_quiz", "forms", b"forms", "questionnaires", b"questionnaires", "rating_task", b"rating_task", "report", b"report", "rotate_forms", b"rotate_forms", "title", b"title", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibrated_study", b"calibrated_study", "consent", b"consent", "evaluated_quiz", b"evaluated_quiz", "forms", b"forms", "questionnaires", b"questionnaires", "rating_task", b"rating_task", "report", b"report", "rotate_forms", b"rotate_forms", "title", b"title", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -299,25 +303,62 @@ class Questionnaire(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     LOWEST_FIELD_NUMBER: _builtins.int
     ITEMS_FIELD_NUMBER: _builtins.int
+    SHOWN_SCALES_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     """Such as "mini-ipip"."""
     lowest: _builtins.int
     @_builtins.property
     def items(self) -> _containers.RepeatedCompositeFieldContainer[Global___QuestionnaireItem]: ...
+    @_builtins.property
+    def shown_scales(self) -> _containers.RepeatedCompositeFieldContainer[Global___ScaleNorms]:
+        """The scales whose scores respondents are shown, on a version with no scorer."""
+
     def __init__(
         self,
         *,
         name: _builtins.str = ...,
         lowest: _builtins.int = ...,
         items: _abc.Iterable[Global___QuestionnaireItem] | None = ...,
+        shown_scales: _abc.Iterable[Global___ScaleNorms] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "lowest", b"lowest", "name", b"name"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["items", b"items", "lowest", b"lowest", "name", b"name", "shown_scales", b"shown_scales"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Questionnaire: _TypeAlias = Questionnaire  # noqa: Y015
+
+@_typing.final
+class ScaleNorms(_message.Message):
+    """How a scale's scores, each the mean of its items, are spread among a reference group."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCALE_FIELD_NUMBER: _builtins.int
+    MEAN_FIELD_NUMBER: _builtins.int
+    SD_FIELD_NUMBER: _builtins.int
+    RELIABILITY_FIELD_NUMBER: _builtins.int
+    scale: _builtins.str
+    mean: _builtins.float
+    sd: _builtins.float
+    reliability: _builtins.float
+    """Such as Cronbach's alpha; above 0 and below 1. A score's standard error is sd * sqrt(1 - reliability)."""
+    def __init__(
+        self,
+        *,
+        scale: _builtins.str = ...,
+        mean: _builtins.float = ...,
+        sd: _builtins.float = ...,
+        reliability: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["mean", b"mean", "reliability", b"reliability", "scale", b"scale", "sd", b"sd"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ScaleNorms: _TypeAlias = ScaleNorms  # noqa: Y015
 
 @_typing.final
 class QuestionnaireItem(_message.Message):

@@ -8,6 +8,7 @@ from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
 from google.protobuf.internal import containers as _containers
 from pictrait.api.files.v1 import files_pb2 as _files_pb2
+from pictrait.api.quiz.v1 import content_pb2 as _content_pb2
 import builtins as _builtins
 import sys
 import typing as _typing
@@ -99,6 +100,8 @@ class CalibrationDesign(_message.Message):
     QUESTIONS_FIELD_NUMBER: _builtins.int
     SEED_FIELD_NUMBER: _builtins.int
     COVARIATES_FIELD_NUMBER: _builtins.int
+    SHOW_SCORES_FIELD_NUMBER: _builtins.int
+    NORMS_FIELD_NUMBER: _builtins.int
     format: _builtins.str
     """"like-any", the default, or "pick-one"."""
     minutes: _builtins.float
@@ -107,6 +110,8 @@ class CalibrationDesign(_message.Message):
     """Pictures in a question; five if unset."""
     seed: _builtins.int
     """Chooses which pictures go together."""
+    show_scores: _builtins.bool
+    """Whether participants are shown their questionnaire scores at the end, each with its 90% interval."""
     @_builtins.property
     def questionnaire(self) -> Global___QuestionnaireChoice:
         """"mini-ipip" if unset."""
@@ -121,6 +126,10 @@ class CalibrationDesign(_message.Message):
     def covariates(self) -> _containers.RepeatedCompositeFieldContainer[Global___CovariateQuestion]:
         """Asked last. The answers become covariates of the study's people."""
 
+    @_builtins.property
+    def norms(self) -> _containers.RepeatedCompositeFieldContainer[_content_pb2.ScaleNorms]:
+        """With `show_scores`, the norms of each scale. Those of "mini-ipip" and "ipip-50" are built in."""
+
     def __init__(
         self,
         *,
@@ -131,10 +140,12 @@ class CalibrationDesign(_message.Message):
         questions: _abc.Iterable[Global___ComposedQuestion] | None = ...,
         seed: _builtins.int = ...,
         covariates: _abc.Iterable[Global___CovariateQuestion] | None = ...,
+        show_scores: _builtins.bool = ...,
+        norms: _abc.Iterable[_content_pb2.ScaleNorms] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "minutes", b"minutes", "options", b"options", "questionnaire", b"questionnaire"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "covariates", b"covariates", "format", b"format", "minutes", b"minutes", "options", b"options", "questionnaire", b"questionnaire", "questions", b"questions", "seed", b"seed"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "covariates", b"covariates", "format", b"format", "minutes", b"minutes", "norms", b"norms", "options", b"options", "questionnaire", b"questionnaire", "questions", b"questions", "seed", b"seed", "show_scores", b"show_scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__minutes: _TypeAlias = _typing.Literal["minutes"]  # noqa: Y015
     _WhichOneofArgType__minutes: _TypeAlias = _typing.Literal["_minutes", b"_minutes"]  # noqa: Y015

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from pictrait.api.quiz.v1.content_pb2 import ScaleNorms
 from pictrait.api.trainer.v1 import calibration_pb2 as pb
 from pictrait.api.trainer.v1.calibration_pb2_grpc import CalibrationServiceStub
 from pictrait.cli.deployment import calling, reach
@@ -29,6 +30,7 @@ from pictrait.runtime.errors import InvalidInputError
 app = typer.Typer()
 
 _CONCEPTS_SHOWN = 12
+_NORMS_HELP = "For --show-scores, once for each scale. Those of mini-ipip and ipip-50 are built in."
 _COVARIATE_HELP = "Also ask age, gender, or your own, as in 'country|Where do you live?|Spain|Peru'. Can be repeated."
 
 
@@ -60,6 +62,10 @@ def calibrate(
     ] = None,
     prompt: Annotated[str, text("TEXT", "What each --question asks, in place of the usual words.")] = "",
     covariate: Annotated[list[str] | None, text("WHICH", _COVARIATE_HELP)] = None,
+    show_scores: Annotated[
+        bool, typer.Option("--show-scores", help="Show participants their questionnaire scores, with intervals.")
+    ] = False,
+    norms: Annotated[list[str] | None, text("SCALE=MEAN,SD,ALPHA", _NORMS_HELP)] = None,
     people: Annotated[int | None, number("How many people you expect, for the plan.")] = None,
     quiz: Annotated[
         str, typer.Option("--name", metavar="QUIZ", help="By default STUDY-calibration, or STUDY-rehearsal.")
@@ -83,6 +89,8 @@ def calibrate(
             options=options,
             questions=[pb.ComposedQuestion(pictures=names_in(one), prompt=prompt) for one in question or ()],
             seed=seed,
+            show_scores=show_scores,
+            norms=map(_scale_norms, norms or ()),
             covariates=map(_covariate_question, covariate or ()),
         )
         service, made = trainer.stub(CalibrationServiceStub), {}
@@ -130,6 +138,15 @@ def progress(name: StudyName, as_json: Json = False, server: Server = None) -> N
 def _covariate_question(option: str) -> pb.CovariateQuestion:
     name, *rest = map(str.strip, option.split("|"))
     return pb.CovariateQuestion(name=name, text="".join(rest[:1]), answers=rest[1:])
+
+
+def _scale_norms(option: str) -> ScaleNorms:
+    scale, _, numbers = option.rpartition("=")
+    try:
+        mean, sd, reliability = map(float, numbers.split(","))
+    except ValueError:
+        raise InvalidInputError(f'--norms "{option}" needs three numbers, as in grit=3.4,0.7,0.82.') from None
+    return ScaleNorms(scale=scale.strip(), mean=mean, sd=sd, reliability=reliability)
 
 
 def _show_plan(plan: pb.CalibrationPlan) -> None:

@@ -67,3 +67,23 @@ BUILT_IN = {
         BuiltIn("BFI-44", "John, Donahue and Kentle 1991", _bfi("bfi-44", _BFI_44)),
     )
 }
+
+
+# Each scale's mean, SD and Cronbach's alpha among 19,718 volunteers of the Open-Source Psychometrics Project. They
+# answered the IPIP-50, which holds the Mini-IPIP's items.
+NORMS = {
+    "mini-ipip": {
+        "openness": (4.026, 0.771, 0.678),
+        "conscientiousness": (3.193, 0.901, 0.678),
+        "extraversion": (2.896, 1.029, 0.799),
+        "agreeableness": (3.912, 0.870, 0.799),
+        "neuroticism": (2.948, 0.897, 0.665),
+    },
+    "ipip-50": {
+        "openness": (3.909, 0.626, 0.794),
+        "conscientiousness": (3.347, 0.731, 0.813),
+        "extraversion": (3.011, 0.922, 0.892),
+        "agreeableness": (3.845, 0.715, 0.832),
+        "neuroticism": (3.097, 0.862, 0.869),
+    },
+}

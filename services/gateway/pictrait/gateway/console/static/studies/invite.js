@@ -10,7 +10,7 @@ import { launchForm, linksOf } from "./launching.js";
 import { questionnaireField } from "./questionnaire.js";
 
 const CONCEPTS_SHOWN = 18;
-const NO_DESIGN = { questions: [], covariates: [] };
+const NO_DESIGN = { questions: [], covariates: [], norms: [] };
 
 export default async function inviteStep(study) {
   if (!can("researcher")) return empty("For researchers", "Inviting people needs a researcher’s key.");
@@ -25,13 +25,18 @@ export default async function inviteStep(study) {
   const slot = jobSlot(`invite.${study.name}`, ({ quiz }) => go(`${studyPlace(study.name, "answers")}?${new URLSearchParams({ quiz })}`));
 
   async function designOf(values) {
-    const { format, minutes, options, age, gender, own_covariates } = values;
+    const { format, minutes, options, age, gender, own_covariates, show_scores } = values;
     const covariates = [age && "age", gender && "gender", ...listed(own_covariates)].filter(Boolean).map((line) => {
       const [name, text, ...answers] = line.split("|").map((part) => part.trim());
       return { name, text, answers };
     });
     const questions = earlier.questions.filter((_, at) => values[`question${at}`]);
-    return { questionnaire: await questionnaire.chosen(), format, minutes, options, questions, covariates, seed: earlier.seed };
+    const norms = listed(show_scores ? values.norms : "").map((line) => {
+      const [scale, ...numbers] = line.split("|").map((part) => part.trim());
+      const [mean, sd, reliability] = numbers.map(Number);
+      return { scale, mean, sd, reliability };
+    });
+    return { show_scores, norms, questionnaire: await questionnaire.chosen(), format, minutes, options, questions, covariates, seed: earlier.seed };
   }
 
   function replan() {
@@ -74,6 +79,10 @@ export default async function inviteStep(study) {
       row(choice("Picture questions", { name: "format", value: earlier.format }, FORMATS), field("Minutes for each person", { name: "minutes", type: "number", value: earlier.minutes ?? 10, min: 1, max: 60, step: "any" })),
       row(field("Pictures in a question", { name: "options", type: "number", value: earlier.options ?? 5, min: 2, max: 12 }), field("People you expect", { name: "people", type: "number", min: 1, placeholder: "As many as needed" })),
       aboutThePerson,
+      check("Show people their questionnaire scores", { name: "show_scores", checked: earlier.show_scores }, "Each comes with an interval, from the scale’s reliability."),
+      more("Norms for those scores",
+        text("Norms, one scale to a line", { name: "norms", value: earlier.norms.map(({ scale, mean, sd, reliability }) => [scale, mean, sd, reliability].join(" | ")).join("\n"), placeholder: "grit | 3.4 | 0.7 | 0.82" },
+          "The scale, its mean, its SD and its reliability. Those of the Mini-IPIP and the IPIP-50 are built in.")),
       earlier.questions.map(({ pictures, prompt }, at) => check(`Ask again: ${prompt || "your question"}`, { name: `question${at}`, checked: true }, pictures.join(", ")))),
     composed.children.length > 0 && h("div", h("h3", "Your own questions"), composed),
     more("Title, consent and link",
