@@ -10,6 +10,8 @@ import hashlib
 import numpy as np
 from PIL import Image
 
+from pictrait.faces.finding.geometry import Face, crop
+
 
 def open_jobs(installation, made, inputs):
     """These were running or waiting when the server was killed."""
@@ -113,12 +115,19 @@ def face_models(installation, made, inputs):
     return {"model": installation.get("/v1/faces/models/light"), "reports": installation.get("/v1/faces/reports")}
 
 
+# The square that 3aae027 cut from the portrait, when its scores were recorded.
+FIRST_RELEASES_FRAME = Face(x=127.036, y=133.634, size=135.863, tilt=3.527)
+
+
 def face_scores(installation, made, inputs):
-    photo = (inputs / "portrait.png", "--model", "light")
+    """Of a cropped picture, since only those keep their scores when the detector changes."""
+    with Image.open(inputs / "portrait.png") as portrait:
+        Image.fromarray(crop(np.asarray(portrait), FIRST_RELEASES_FRAME)).save(inputs / "crop.png")
+    photo = (inputs / "crop.png", "--cropped", "--model", "light")
     (prediction,) = installation.command.json("faces", "predict", *photo)
     (face,) = prediction["faces"]
     installation.command("faces", "explain", *photo, "--attribute", "bright", "--out", inputs)
-    with Image.open(inputs / "portrait-bright-all-raw.png") as picture:
+    with Image.open(inputs / "crop-bright-all-raw.png") as picture:
         colors = np.asarray(picture.convert("RGB").resize((8, 8)))
     ends = ("score", "low", "high")
     return {

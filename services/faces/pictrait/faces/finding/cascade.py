@@ -10,7 +10,7 @@ from pictrait.imaging.faces import face_cascade
 # The picture's longest side, and the ratio between the sizes tried. The second search is for a portrait's large face.
 SEARCH_SIDE, SEARCH_STEP = 1024, 1.15
 PORTRAIT_SIDE, PORTRAIT_STEP = 160, 1.05
-SMALLEST_BOX = 24
+SMALLEST_BOX = 22
 # Lets the window hang over the edge, for a face at the border or one that fills the frame.
 MARGIN = 24
 # The cascade's box is this much larger than brow to chin.
