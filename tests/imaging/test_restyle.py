@@ -31,7 +31,7 @@ def test_variants_are_squares_of_one_size(size, side):
     assert shapes == {(side, side, 3)}
 
 
-@pytest.mark.parametrize("credit", ["Zoë 李, CC0", "Ann"])
+@pytest.mark.parametrize("credit", ["Zoë 李, CC0", "Ann", "Ann, " * 900 + "CC BY 4.0"], ids=len)
 def test_each_variant_carries_its_mark_and_credit(credit):
     source = saved(scene(), exif=exif({Tag.Artist: credit.encode()}))
     family = hashlib.sha256(source).hexdigest()[:32]

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PIL import Image
 from PIL.ExifTags import Base as Tag
 
-_MAX_CREDIT_LENGTH = 500
+# At four bytes a character, this still fits the 64 KB that a JPEG has for EXIF.
+_MAX_CREDIT_LENGTH = 16_000
 _MARK = "Pictrait restyle v1 family={family} style={style}"
 _MARK_PATTERN = re.compile(_MARK.format(family="([0-9a-f]{32})", style="([0-9]{1,9})"))
 
@@ -32,7 +33,7 @@ def read_credit(image: Image.Image, exif: dict[int, object]) -> str:
     author = _text(exif.get(Tag.Artist)) or _text(image.info.get("Author"))
     notice = _text(exif.get(Tag.Copyright)) or _text(image.info.get("Copyright"))
     credit = notice if author in notice else ", ".join(filter(None, [author, notice]))
-    return credit[:_MAX_CREDIT_LENGTH]
+    return credit if len(credit) <= _MAX_CREDIT_LENGTH else credit[: _MAX_CREDIT_LENGTH - 1] + "…"
 
 
 def read_mark(exif: dict[int, object]) -> Restyle | None:
@@ -44,7 +45,7 @@ def exif_for(credit: str, mark: Restyle | None = None) -> bytes:
     """An EXIF block that holds the credit and the mark, and nothing else."""
     exif = Image.Exif()
     if credit:
-        exif[Tag.Artist] = credit[:_MAX_CREDIT_LENGTH].encode()
+        exif[Tag.Artist] = credit.encode()
     if mark:
         exif[Tag.Software] = _MARK.format(family=mark.family, style=mark.style)
     return exif.tobytes()
