@@ -179,7 +179,22 @@ def test_nor_are_those_in_a_title_or_a_columns_name(names, delimiter):
 
 def test_a_cell_or_a_title_may_start_with_a_quotation():
     data = b'"Big Five" study 2024\nimage\talt\na\t"Mona Lisa" by Leonardo\nb\t"two\nlines"\n'
-    assert read_table(data, "t", expect=["image"]).text("alt") == ["Mona Lisa by Leonardo", "two\nlines"]
+    assert read_table(data, "t", expect=["image"]).text("alt") == ['"Mona Lisa" by Leonardo', "two\nlines"]
+
+
+@pytest.mark.parametrize("delimiter", ",;\t|")
+def test_a_quotation_keeps_its_marks_beside_cells_that_are_quoted(delimiter):
+    read_as = {
+        '"Dusk" by Ann': '"Dusk" by Ann',
+        ' "Dusk, late" and "Dawn"': '"Dusk, late" and "Dawn"',
+        '"""Dusk"" by Ann"': '"Dusk" by Ann',
+        f'"one{delimiter}""two"" three"': f'one{delimiter}"two" three',
+        '"padded" ': "padded",
+        'a 5" print': 'a 5" print',
+    }
+    rows = [["image", "credit", "alt"], *(["a", cell, cell] for cell in read_as)]
+    table = read_table("\r\n".join(map(delimiter.join, rows)).encode(), "t", expect=["image"])
+    assert table.text("credit") == table.text("alt") == list(read_as.values())
 
 
 def test_a_likely_name_tells_the_header_from_a_row_of_groups_above_it():

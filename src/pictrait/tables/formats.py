@@ -95,17 +95,34 @@ def _text_sheet(data: bytes, name: str, columns: Sequence[str]) -> Sheet:
     if "\0" in text[:_FIRST_NAME_CHARACTERS]:
         raise _unreadable(name)
     sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
+    if _R_HEADER.match(sample):
+        delimiter = " "
+    else:
+        dialect = clevercsv.Sniffer().sniff(*_header_line(sample, set(map(header_key, columns))))
+        delimiter = (dialect and dialect.delimiter) or ","
+        text = _with_quotations_escaped(text, delimiter)
     # io.StringIO would take four bytes a character.
     utf8 = text.encode()
 
     def lines() -> io.TextIOWrapper:
         return io.TextIOWrapper(io.BytesIO(utf8), "utf-8", newline="")
 
-    if _R_HEADER.match(sample):
-        return Sheet("", _records(lines, " ", name), " ", encoding.name)
-    dialect = clevercsv.Sniffer().sniff(*_header_line(sample, set(map(header_key, columns))))
-    delimiter = (dialect and dialect.delimiter) or ","
     return Sheet("", _records(lines, delimiter, name), delimiter, encoding.name)
+
+
+def _with_quotations_escaped(text: str, delimiter: str) -> str:
+    """The csv module drops the marks of a cell that only starts with a quotation, such as `"Dusk" by Ann`."""
+    ends = re.escape(delimiter) + r"\r\n"
+    # Most files have no such cell, and this search is far quicker than a visit to every quoted cell.
+    if not re.search(rf'"(?<![^{ends} ]")[^"\r\n]*+(?:""[^"\r\n]*+)*" *+[^{ends}"]', text):
+        return text
+
+    def escaped(cell: re.Match[str]) -> str:
+        if not cell["rest"].strip() or "\n" in cell[0] or "\r" in cell[0]:
+            return cell[0]
+        return '"' + cell[0].replace('"', '""') + '"'
+
+    return re.sub(rf'(?<![^{ends}]) *+"[^"]*+(?:""[^"]*+)*"(?P<rest>[^{ends}]*)', escaped, text)
 
 
 def _header_line(sample: str, wanted: set[str]) -> tuple[str, list[str]]:
