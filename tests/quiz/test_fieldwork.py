@@ -148,6 +148,20 @@ def test_by_default_only_unfinished_attempts_expire_and_retention_reopens_no_quo
         Respondent(server, name)
 
 
+def test_a_simulated_id_takes_no_place_in_the_quota_whether_it_is_kept_erased_or_expired(
+    server, storage, name, configure
+):
+    configure(participant_ids="required", quota=1)
+    for participant_id in ("simulated-1", "Simulated-2"):
+        (simulated := Respondent(server, name, participant_id=participant_id)).finish(0, 0, 0)
+    simulated.call("DeleteAttempt")
+    configure(retention_days=1)
+    expire_after(2, server, storage.get("PICTRAIT_DATABASE_URL"))
+    Respondent(server, name, participant_id="simulatedreal").finish(0, 0, 0)
+    with refused("FAILED_PRECONDITION"):
+        Respondent(server, name, participant_id="late")
+
+
 def test_a_question_keeps_its_first_response_time_from_the_client_or_else_the_server(server, quizzes, name, configure):
     respondent = Respondent(server, name)
     respondent.answer("a1", 0, milliseconds=4000)

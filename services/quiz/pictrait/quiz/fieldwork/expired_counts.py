@@ -6,9 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import sqlalchemy as sa
 
-from pictrait.quiz.attempts.stored import StoredAttempt
+from pictrait.quiz.attempts.stored import StoredAttempt, participant_key
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
-from pictrait.quiz.schema import expired_counts
+from pictrait.quiz.schema import expired_counts, quizzes
+from pictrait.runtime.names import SIMULATED_ID_PREFIX
 
 
 def count_expired(
@@ -18,6 +19,9 @@ def count_expired(
     by_form: dict[tuple[str, str], list[StoredAttempt]] = defaultdict(list)
     for attempt in expired:
         by_form[attempt.version_id, attempt.form].append(attempt)
+        if attempt.finish_time and participant_key(attempt.participant_id or "").startswith(SIMULATED_ID_PREFIX):
+            # Once its id is gone, nothing else could keep it out of the quota.
+            connection.execute(quizzes.update().filter_by(name=attempt.quiz).values(finished=quizzes.c.finished - 1))
     for (version_id, form_id), attempts in by_form.items():
         key = {"version_id": version_id, "form": form_id}
         counts = _counts_of(attempts, version_of(version_id).forms[form_id])

@@ -8,16 +8,24 @@ import sqlalchemy as sa
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
 from pictrait.quiz.fieldwork.settings import updated, with_defaults
 from pictrait.quiz.quizzes.version_store import no_such_quiz
-from pictrait.quiz.schema import quizzes, versions
+from pictrait.quiz.schema import attempts, quizzes, versions
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import NotFoundError, PreconditionError
+from pictrait.runtime.names import SIMULATED_ID_PREFIX
 
 _IS_LIVE = sa.and_(versions.c.quiz == quizzes.c.name, versions.c.number == quizzes.c.live_version)
 _STANDING = (
     sa.select(versions.c.id, quizzes.c.listed, quizzes.c.fieldwork, quizzes.c.finished)
     .select_from(quizzes.outerjoin(versions, _IS_LIVE))
     .where(quizzes.c.name == sa.bindparam("quiz"))
+)
+_SIMULATED_FINISHES = sa.select(sa.func.count()).where(
+    attempts.c.quiz == sa.bindparam("quiz"),
+    # The range lets the index of ids be used, whatever the collation.
+    attempts.c.participant_key.between("simulated", "simulatee"),
+    attempts.c.participant_key.startswith(SIMULATED_ID_PREFIX),
+    attempts.c.finish_time.is_not(None),
 )
 
 
@@ -67,6 +75,8 @@ def standing(connection: sa.Connection, quiz: str) -> Standing:
     row = connection.execute(_STANDING, {"quiz": quiz}).first()
     version_id, listed, stored, finished = row or (None, False, b"", 0)
     settings, closed_by = with_defaults(stored), ""
+    if settings.quota:
+        finished -= connection.execute(_SIMULATED_FINISHES, {"quiz": quiz}).scalar_one()
     if settings.closed:
         closed_by = "hand"
     elif settings.HasField("close_time") and settings.close_time.ToMicroseconds() <= clock.now():
