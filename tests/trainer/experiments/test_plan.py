@@ -1,9 +1,16 @@
+import json
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
+from benchmarks.scale_studies import store, workbench
+from pictrait.api.trainer.v1.experiments_pb2 import PlanStudyRequest
+from pictrait.api.trainer.v1.trainer_pb2 import ListStudiesRequest
 from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.progress import no_progress
-from pictrait.trainer.experiments.planning.plan import make_plan
+from pictrait.trainer.experiments import jobs
+from pictrait.trainer.experiments.planning.plan import Plan, make_plan
 from pictrait.trainer.experiments.planning.trials import Population, Trial
 from tests.trainer.pools import made_up_pool
 
@@ -39,3 +46,11 @@ def test_a_plan_needs_more_people_than_the_textbook_and_more_still_when_the_effe
 def test_too_few_photos_are_refused():
     with pytest.raises(PreconditionError, match="at least 25 different photos, and got 12"):
         make_plan(made_up_pool(subjects=2, each=6), [0.3])
+
+
+def test_a_plan_spreads_its_people_over_the_whole_of_a_large_pool(tmp_path, monkeypatch):
+    store(bench := workbench(tmp_path), people=40, pictures=1200)
+    # The simulation itself takes minutes.
+    monkeypatch.setattr(jobs, "make_plan", lambda pool, *_: Plan("simulated", "", len(pool), 5, 0.8, [], []))
+    request = PlanStudyRequest(study=bench.studies.page(ListStudiesRequest())[0][0].name)
+    assert json.loads(jobs.plan_study(bench, request, SimpleNamespace(progress=no_progress))["plan"])["photos"] == 1200

@@ -1,10 +1,7 @@
 """The jobs behind the Experiments API."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import asdict, replace
-from random import Random
-from typing import TypeVar
 
 from pictrait.api.trainer.v1 import experiments_pb2 as pb
 from pictrait.runtime.errors import InvalidInputError
@@ -17,10 +14,6 @@ from pictrait.trainer.experiments.planning.plan import make_plan
 from pictrait.trainer.experiments.request import effects_of, repeats_of
 from pictrait.trainer.studies.pictures.analysis import analyze
 from pictrait.trainer.studies.workbench import Workbench
-
-Photo = TypeVar("Photo")
-
-MAX_PLANNING_PHOTOS = 1000
 
 
 def run_paper(bench: Workbench, request: pb.RunPaperExperimentsRequest, job: RunningJob) -> dict[str, str]:
@@ -37,10 +30,10 @@ def plan_study(bench: Workbench, request: pb.PlanStudyRequest, job: RunningJob) 
     unreadable: dict[str, str] = {}
     if request.study:
         stored = bench.studies.load(request.study)
-        shown = _some([image for image in stored.images if not image.excluded], request.seed)
+        shown = [image for image in stored.images if not image.excluded]
         pool = load_pool(bench, replace(stored, images=shown)).pool
     else:
-        photos = _some(request.images, request.seed)
+        photos = request.images
         model, unreadable = analyze(bench, photos, job, part_of(job.progress, 0, 0.1))
         readable = list(dict.fromkeys(photo.sha256 for photo in photos if photo.sha256 not in unreadable))
         if not readable:
@@ -48,8 +41,3 @@ def plan_study(bench: Workbench, request: pb.PlanStudyRequest, job: RunningJob) 
         pool = bench.analyses.pool(readable, model).pool
     plan = make_plan(pool, effects_of(request), request.seed, part_of(job.progress, 0.1, 1))
     return {"plan": json.dumps(asdict(plan), allow_nan=False), "left_out": "\n".join(unreadable.values())}
-
-
-def _some(photos: Sequence[Photo], seed: int) -> list[Photo]:
-    kept = Random(seed).sample(range(len(photos)), min(len(photos), MAX_PLANNING_PHOTOS))
-    return [photos[position] for position in sorted(kept)]
