@@ -70,11 +70,7 @@ def load_study(
         covariate: [values.get(covariate, "") for values in asked]
         for covariate in dict.fromkeys(covariate for values in asked for covariate in values)
     }
-    for covariate, cells in columns:
-        # An import that came after the calibration may use the same name for other values.
-        if covariate in covariates:
-            covariates[f"{covariate}-asked"] = covariates[covariate]
-        covariates[covariate] = _covariate(cells, people)
+    covariates = joined_covariates(covariates, {name: _covariate(cells, people) for name, cells in columns})
     composed = {f"{COMPOSED_PREFIX}{number}": pictures for number, pictures in enumerate(collected.composed, 1)}
     study = Study(
         analyzed.pool,
@@ -111,6 +107,12 @@ def folders(stored: StoredStudy) -> dict[str, list[int]]:
     for position, image in enumerate(stored.images if stored.summary.grouping == BY_FOLDER else ()):
         pictures.setdefault(image.folder, []).append(position)
     return pictures
+
+
+def joined_covariates(asked: dict[str, Covariate], imported: dict[str, Covariate]) -> dict[str, Covariate]:
+    """A table may use an asked covariate's name, in any case, for other values: years beside age bands."""
+    taken = {name.casefold() for name in imported}
+    return {f"{name}-asked" if name.casefold() in taken else name: values for name, values in asked.items()} | imported
 
 
 def _covariate(cells: Sequence[Cell], people: int) -> Covariate:
