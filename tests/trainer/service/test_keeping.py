@@ -1,5 +1,8 @@
 """What a study keeps when it is added to or replaced, and what goes when it is deleted."""
 
+import io
+import zipfile
+
 import pytest
 
 from tests.trainer.service.calls import CAT, ESPRESSO, OTHERS, add, finish, uploaded
@@ -98,3 +101,26 @@ def test_a_table_of_people_leaves_the_disk_when_it_is_replaced_or_deleted_though
 def test_a_caption_may_name_either_of_two_identical_files(http):
     imported(http, "copied", {**PHOTOS, "copy.png": CAT}, captions="image,credit\ncopy,Ada\n")
     assert curation(http, "copied")["a.png"] == (False, "", "Ada")
+
+
+def test_deleting_a_study_removes_its_zips_captions_and_refused_tables_but_not_another_studys_photos(http):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as opened:
+        opened.writestr("b.png", ESPRESSO)
+    sent = uploaded(http, {"photos.zip": archive.getvalue(), "credits.csv": b"image,credit\nb,Zipped\n"})
+    finish(http, http.post("/studies/zipped:addPhotos", json={"files": sent[:1], "captions": sent[1]}))
+    add(http, "neighbor", PHOTOS)
+    response, people = start_import(http, "zipped", PHOTOS, score="high")
+    assert "high" in finish(http, response)["error"]
+    assert all(is_stored(http, file) for file in [*sent, people])
+
+    http.delete("/studies/zipped").raise_for_status()
+    assert not any(is_stored(http, file) for file in [*sent, people])
+    assert is_stored(http, {"sha256": http.get("/studies/neighbor/pictures").json()["pictures"][0]["id"]})
+
+
+def test_a_study_whose_first_import_failed_can_be_deleted_once(http):
+    response, people = start_import(http, "unborn", PHOTOS, score="high")
+    assert "high" in finish(http, response)["error"]
+    assert [http.delete("/studies/unborn").status_code for _ in range(2)] == [204, 404]
+    assert not is_stored(http, people)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.quiz.samples import publish_sample
+from tests.quiz.samples import publish, publish_sample, sample_content
 from tests.trainer.service.calls import CAT, ESPRESSO, add, finish
 
 RANGES = {"lowest": 1, "highest": 5}
@@ -27,12 +27,12 @@ def evaluate(http, quiz, **fields):
     return finish(http, http.post(f"/quizzes/{quiz}/evaluations", json=request))
 
 
-def start(http, quiz):
-    return http.post(f"/quizzes/{quiz}/attempts", json={"consent": True})
+def start(http, quiz, participant_id=""):
+    return http.post(f"/quizzes/{quiz}/attempts", json={"consent": True, "participant_id": participant_id})
 
 
-def take(http, quiz):
-    attempt = start(http, quiz).raise_for_status().json()
+def take(http, quiz, participant_id=""):
+    attempt = start(http, quiz, participant_id).raise_for_status().json()
     token = {"Authorization": f"Bearer {attempt['token']}"}
     for place, question in enumerate([attempt["question"], *attempt["upcoming"]]):
         body = {"options": [question["options"][place % 2]["id"]], "milliseconds": 5000}
@@ -112,3 +112,24 @@ def test_a_simulated_id_that_would_not_be_stored_cannot_pass_for_a_real_person(h
     for simulated in (False, True):
         quiz = calibrate(http, study, simulated=simulated)["result"]["quiz"]
         assert http.post(f"/quizzes/{quiz}/attempts", json=body).is_success == simulated
+
+
+def test_returning_people_stay_out_of_an_evaluation_whatever_their_case_and_after_deletion(http, server, study):
+    calibration = calibrate(http, study)["result"]["quiz"]
+    content = sample_content(server.connect("quiz"))
+    content.report.study = study
+    publish(server.connect("quiz"), "retaken", content)
+    for quiz in (calibration, "retaken"):
+        http.patch(f"/quizzes/{quiz}/fieldwork", json={"fieldwork": {"participant_ids": "required"}})
+    take(http, calibration, "Alice")
+    evaluation = evaluate(http, "retaken")["result"]["quiz"]
+    for person in ("ALICE", "bob"):
+        take(http, evaluation, person)
+
+    def too_few():
+        return finish(http, http.post(f"/evaluations/{evaluation}:analyze", json={}))["error"]
+
+    assert "are not new, and were left out: 1." in too_few()
+    http.delete(f"/studies/{study}").raise_for_status()
+    assert "are not new, and were left out: 1." in too_few()
+    assert "study is not here" in too_few()

@@ -157,7 +157,15 @@ def test_ids_match_where_a_spreadsheet_dropped_one_tables_zeros(ids, cells):
 
 def test_captions_join_author_and_license():
     data = b"image,credit,author,license,alt\ncat,,Ann,CC0,A cat\ndog,Bo (CC0),Bo,CC0,\n"
-    assert read_captions(data, "t", IMAGES) == {0: Caption("Ann, CC0", "A cat"), 2: Caption("Bo (CC0)", "")}
+    assert read_captions(data, "t", IMAGES) == ({0: Caption("Ann, CC0", "A cat"), 2: Caption("Bo (CC0)", "")}, [])
+
+
+def test_captions_take_alt_text_and_name_unused_columns_and_a_guessed_encoding():
+    data = "image,credit,Alt text,copyright\ncat,Иванов Сергей,Серая кошка на окне,2024\n".encode("cp1251")
+    captions, (encoding, unused) = read_captions(data, "t", IMAGES)
+    assert captions == {0: Caption("Иванов Сергей", "Серая кошка на окне")}
+    assert "windows-1251" in encoding
+    assert 'not used: "copyright"' in unused
 
 
 READERS = {

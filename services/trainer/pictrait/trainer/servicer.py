@@ -11,7 +11,7 @@ from pictrait.api.jobs.v1.jobs_pb2 import Job
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.api.trainer.v1.parts_pb2 import AnalysisPart
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceServicer
-from pictrait.runtime.errors import InvalidInputError, TooLargeError
+from pictrait.runtime.errors import InvalidInputError, NotFoundError, TooLargeError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
 from pictrait.runtime.jobs.running import RunningJob
@@ -59,7 +59,16 @@ class TrainerServicer(TrainerServiceServicer):
         return pb.ListStudiesResponse(studies=studies, next_page_token=token)
 
     def DeleteStudy(self, request: pb.DeleteStudyRequest, context: Context) -> Empty:
-        delete_study(self._bench, request.study)
+        from pictrait.trainer.validation.evaluations.returning_people import mark_returning_people
+
+        mark_returning_people(self._bench, request.study)
+        had_uploads = self._bench.release_uploads(request.study)
+        try:
+            delete_study(self._bench, request.study)
+        except NotFoundError:
+            # An import that failed leaves its files, but no study.
+            if not had_uploads:
+                raise
         return Empty()
 
     def BuildQuiz(self, request: pb.BuildQuizRequest, context: Context) -> Job:

@@ -27,7 +27,7 @@ from pictrait.trainer.studies.readers.preferences import RATING, read_favorites,
 from pictrait.trainer.studies.readers.roles import ColumnChoices
 from pictrait.trainer.studies.storage.pictures import BY_CONCEPT, StudyImage
 from pictrait.trainer.studies.storage.studies import StoredStudy
-from pictrait.trainer.studies.tables import People, Preferences
+from pictrait.trainer.studies.tables import Caption, People, Preferences
 from pictrait.trainer.studies.workbench import Workbench
 
 _NAMED_AT_MOST = 10
@@ -36,6 +36,8 @@ _MAX_WORDS_CHARACTERS = 1000
 
 def check_import(bench: Workbench, request: pb.ImportStudyRequest) -> None:
     checked_name(request.study, "study")
+    tables = [request.people, request.favorites, request.ratings, request.captions, request.questionnaire.items]
+    bench.note_uploads(request.study, [*tables, *request.images])
     check_photos(_photos(bench, request))
     if not request.HasField("people"):
         raise InvalidInputError("A study needs a table of people.")
@@ -55,9 +57,11 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     limit, names = bench.settings.max_table_bytes, [photo.name for photo in photos]
     people, preferences = _read_tables(bench, request, table, names)
     traits = _trait_summaries(people, request.trait_words)
-    notes, captions = [*people.notes, *preferences.notes], {}
+    notes = [*people.notes, *preferences.notes]
+    captions: dict[int, Caption] = {}
     if request.HasField("captions"):
-        captions = read_captions(bench.table(request.captions), request.captions.name, names, max_bytes=limit)
+        captions, remarks = read_captions(bench.table(request.captions), request.captions.name, names, max_bytes=limit)
+        notes += remarks
 
     model, unreadable = analyze(bench, photos, job, part_of(job.progress, 0.02, 0.98))
     if not request.replace and bench.studies.holds(request.study, _fingerprint(request), model.version):

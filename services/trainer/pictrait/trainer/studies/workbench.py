@@ -1,7 +1,7 @@
 """What every task works with."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
@@ -15,7 +15,9 @@ from pictrait.runtime.settings import Settings
 from pictrait.trainer.studies.storage.analyses import AnalysisStore
 from pictrait.trainer.studies.storage.pictures import PictureStore
 from pictrait.trainer.studies.storage.studies import StudyStore
+from pictrait.trainer.studies.storage.uploads import UploadStore
 
+_HASH = re.compile("[0-9a-f]{64}")
 # In a serialized request, a file's hash follows the byte that gives its length, 64.
 _SHA256 = re.compile(rb"\x40([0-9a-f]{64})")
 
@@ -39,6 +41,16 @@ class Workbench:
 
     def table(self, file: File) -> bytes:
         return self.files.read(file, self.settings.max_table_bytes)
+
+    def note_uploads(self, study: str, files: Sequence[File]) -> None:
+        """Has the files deleted with the study, even if it never comes to use them."""
+        UploadStore(self.database).note(study, {file.sha256 for file in files if _HASH.fullmatch(file.sha256)})
+
+    def release_uploads(self, study: str) -> bool:
+        """Returns whether any file had been sent for the study."""
+        sent = UploadStore(self.database).take(study)
+        self.release(sent)
+        return bool(sent)
 
     def release(self, hashes: set[str]) -> None:
         """Deletes those of the files that no study uses and no open job names, with their analyses."""

@@ -22,6 +22,7 @@ _NO_PHOTOS = "There are no photos among these files. Give JPEG, PNG, WebP, HEIC 
 
 def check_addition(bench: Workbench, request: pb.AddPhotosRequest) -> None:
     checked_name(request.study, "study")
+    bench.note_uploads(request.study, [*request.files, request.captions])
     if request.HasField("captions") and not request.files:
         if not bench.studies.summary(request.study).images:
             raise InvalidInputError(f'The study "{request.study}" has no photos to caption. Give the photos too.')
@@ -31,8 +32,11 @@ def check_addition(bench: Workbench, request: pb.AddPhotosRequest) -> None:
 
 def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) -> dict[str, str]:
     photos, errors = _unpacked(bench, request, part_of(job.progress, 0, 0.1))
+    bench.note_uploads(request.study, photos)
     earlier = [File(name=image.name, sha256=image.sha256) for image in bench.pictures.all(request.study)]
-    captioned = _captioned(bench, request.captions, photos, earlier) if request.HasField("captions") else []
+    captioned, notes = (
+        _captioned(bench, request.captions, photos, earlier) if request.HasField("captions") else ([], [])
+    )
     # The study's own pictures cost nothing here unless the model has changed, and one study never mixes models.
     model, unreadable = analyze(bench, [*photos, *earlier], job, part_of(job.progress, 0.1, 0.98))
     errors += unreadable.values()
@@ -46,7 +50,7 @@ def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) 
     added = bench.studies.add_pictures(request.study, [*readable, *captioned], model)
 
     given = {image.sha256: image.name for image in reversed(readable)}
-    notes = [f"Left out: {error}" for error in errors] + [
+    notes += [f"Left out: {error}" for error in errors] + [
         f"The name {given[image.sha256]} was taken, so this photo is {image.name}."
         for image in added
         if image.name != given[image.sha256]
@@ -62,18 +66,20 @@ def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) 
     return {"study": request.study, "notes": "\n".join(notes), **{key: str(count) for key, count in counts.items()}}
 
 
-def _captioned(bench: Workbench, table: File, photos: list[File], earlier: list[File]) -> list[StudyImage]:
-    """The pictures that the table describes. A name that both lists have means the new photo."""
+def _captioned(
+    bench: Workbench, table: File, photos: list[File], earlier: list[File]
+) -> tuple[list[StudyImage], list[str]]:
+    """The pictures that the table describes, and notes on it. A name that both lists have means the new photo."""
     new_names = {photo.name for photo in photos}
     new_hashes = {photo.sha256 for photo in photos}
     named = photos + [one for one in earlier if one.name not in new_names and one.sha256 not in new_hashes]
     names = [photo.name for photo in named]
-    captions = read_captions(bench.table(table), table.name, names, max_bytes=bench.settings.max_table_bytes)
+    captions, notes = read_captions(bench.table(table), table.name, names, max_bytes=bench.settings.max_table_bytes)
     return [
         StudyImage(named[index].name, named[index].sha256, credit=caption.credit, alt=caption.alt)
         for index, caption in captions.items()
         if caption.credit or caption.alt
-    ]
+    ], notes
 
 
 def _is_zip(file: File) -> bool:

@@ -6,15 +6,22 @@ from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_TABLE_BYTES
 from pictrait.tables.images import ImageIndex
 from pictrait.tables.reading import read_table
+from pictrait.tables.table import header_key, listed
 from pictrait.trainer.studies.tables import Caption
+
+_CREDIT, _LICENSE, _ALT = ("credit", "author"), ("license", "licence"), ("alt", "alt text")
 
 
 def read_captions(
     data: bytes, name: str, image_names: Sequence[str], *, max_bytes: int = MAX_TABLE_BYTES
-) -> dict[int, Caption]:
-    """Read `image` with any of `credit` (or `author`), `license` and `alt`. The keys index `image_names`."""
+) -> tuple[dict[int, Caption], list[str]]:
+    """Read `image` with any of `credit` (or `author`), `license` and `alt`.
+
+    Returns the captions by position in `image_names`, and notes on how the table was read.
+    """
     table = read_table(data, name, expect=["image"], max_bytes=max_bytes)
-    if not any(map(table.has, ("credit", "author", "license", "licence", "alt"))):
+    titles = (*_CREDIT, *_LICENSE, *_ALT)
+    if not any(map(table.has, titles)):
         raise InvalidInputError(
             f'{name}: no column is named "credit", "author", "license" or "alt". Add or rename one.'
         )
@@ -25,8 +32,12 @@ def read_captions(
         texts = [table.text(column) for column in columns if table.has(column)]
         return [next((" ".join(text[row].split()) for text in texts if text[row]), "") for row in range(len(table))]
 
-    cells = zip(first_filled("credit", "author"), first_filled("license", "licence"), first_filled("alt"), strict=True)
-    return {
+    cells = zip(first_filled(*_CREDIT), first_filled(*_LICENSE), first_filled(*_ALT), strict=True)
+    captions = {
         image: Caption(credit if terms in credit else ", ".join(filter(None, [credit, terms])), alt)
         for image, (credit, terms, alt) in zip(images.tolist(), cells, strict=True)
     }
+    notes = list(table.notes)
+    if others := [title for title in table.header if title and header_key(title) not in ("image", *titles)]:
+        notes.append(f'{name}: these columns were not used: {listed(others)}. Only "credit", "license" and "alt" are.')
+    return captions, notes

@@ -69,6 +69,14 @@ builds = sa.Table(
     sa.Column("job_id", sa.String, primary_key=True),
 )
 
+# No foreign key: an import that fails leaves files but no study.
+uploads = sa.Table(
+    "uploads",
+    METADATA,
+    sa.Column("study", sa.String, primary_key=True),
+    sa.Column("sha256", sa.String, primary_key=True),
+)
+
 analyses = sa.Table(
     "analyses",
     METADATA,
@@ -110,3 +118,6 @@ evaluations = sa.Table(
     # A pictrait.api.trainer.v1.Evaluation.
     sa.Column("record", sa.LargeBinary, nullable=False),
 )
+
+# Attempts at an evaluation by people of a study that has since been deleted, and their participant ids with it.
+returning_attempts = sa.Table("returning_attempts", METADATA, sa.Column("id", sa.String, primary_key=True))

@@ -4,11 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
+from pictrait.api.quiz.v1.quizzes_pb2 import AttemptRecord, CreateVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime import clock
-from pictrait.runtime.errors import PreconditionError
+from pictrait.runtime.errors import NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.scoring.items import Floats
 from pictrait.trainer.collecting.answers import careless_note, known_ids
@@ -37,11 +37,17 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
             gone = evaluation.quiz if asked else evaluation.name
             raise PreconditionError(f"The quiz {gone} has been deleted, so this evaluation cannot be analyzed.")
         known = known_ids(bench, quiz_service, source.content.report.study)
+        returning = EvaluationStore(bench.database).returning_attempts()
+
+        def is_known(attempt: AttemptRecord) -> bool:
+            return attempt.id in returning or attempt.participant_id.casefold() in known
+
         # The products are small, and more threads would only spin on cores that others need.
         with threadpool_limits(1):
-            answers = read_answers(quiz_service, asked, evaluation, known, job)
+            answers = read_answers(quiz_service, asked, evaluation, is_known, job)
         simulated = evaluation.simulated or bool(len(answers.fit) and answers.simulated.all())
         result = pb.EvaluationResult(evidence="simulated" if simulated else "observed")
+        result.notes.extend(_lost_study_notes(bench, source.content.report.study))
         everyone, kept = _select(answers, simulated, request.keep_careless, result)
 
         names = [trait.name for trait in source.content.traits]
@@ -72,6 +78,14 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
     evaluation.result.create_time.FromMicroseconds(clock.now())
     EvaluationStore(bench.database).save_evaluation(evaluation)
     return {"evaluation": evaluation.name, "quiz": version.quiz, "version": str(version.number)}
+
+
+def _lost_study_notes(bench: Workbench, study: str) -> list[str]:
+    try:
+        bench.studies.summary(study)
+    except NotFoundError:
+        return ["The quiz's study is not here, so those who finished without it could not be checked for being new."]
+    return []
 
 
 def _select(

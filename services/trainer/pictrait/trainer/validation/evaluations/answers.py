@@ -1,13 +1,13 @@
 """An evaluation's attempts, scored, as arrays that last as long as one job."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.api.quiz.v1.quizzes_pb2 import Version
+from pictrait.api.quiz.v1.quizzes_pb2 import AttemptRecord, Version
 from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.jobs.running import RunningJob
@@ -46,7 +46,11 @@ class Answers:
 
 
 def read_answers(
-    quiz_service: Connection, version: Version, evaluation: pb.Evaluation, known: set[str], job: RunningJob
+    quiz_service: Connection,
+    version: Version,
+    evaluation: pb.Evaluation,
+    is_known: Callable[[AttemptRecord], bool],
+    job: RunningJob,
 ) -> Answers:
     content = version.content
     questionnaires = [AskedQuestionnaire(content, key) for key in content.questionnaires]
@@ -73,10 +77,7 @@ def read_answers(
         scores.append(np.stack([one.score for one in scored], axis=1))
         for questionnaire, values in zip(questionnaires, responses, strict=True):
             values += b"".join(map(questionnaire.responses, chosen))
-        marks += [
-            (one.fit_rating, is_careless(one), is_simulated(one.participant_id), one.participant_id.casefold() in known)
-            for one in batch
-        ]
+        marks += [(one.fit_rating, is_careless(one), is_simulated(one.participant_id), is_known(one)) for one in batch]
     text = [
         _on_paper_scale(questionnaire.instrument, values, evaluation)
         for questionnaire, values in zip(questionnaires, responses, strict=True)

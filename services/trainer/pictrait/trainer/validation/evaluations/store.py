@@ -1,4 +1,4 @@
-"""Which quizzes evaluate a version, and what they found. Their attempts are never stored here."""
+"""Which quizzes evaluate a version, and what they found. Their answers are never stored here."""
 
 import sqlalchemy as sa
 
@@ -6,7 +6,7 @@ from pictrait.api.trainer.v1.evaluation_pb2 import Evaluation
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import NotFoundError
 from pictrait.runtime.paging import PageRequest, read_page
-from pictrait.trainer.studies.storage.schema import evaluations
+from pictrait.trainer.studies.storage.schema import evaluations, returning_attempts
 
 
 class EvaluationStore:
@@ -31,6 +31,19 @@ class EvaluationStore:
         with self._database.reading() as connection:
             rows, token = read_page(connection, query, evaluations.c.name, page)
         return [Evaluation.FromString(row.record) for row in rows], token
+
+    def all(self) -> list[Evaluation]:
+        with self._database.reading() as connection:
+            return list(map(Evaluation.FromString, connection.scalars(sa.select(evaluations.c.record))))
+
+    def returning_attempts(self) -> set[str]:
+        with self._database.reading() as connection:
+            return set(connection.scalars(returning_attempts.select()))
+
+    def mark_returning(self, attempt_ids: set[str]) -> None:
+        with self._database.writing() as connection:
+            if new := attempt_ids.difference(connection.scalars(returning_attempts.select())):
+                connection.execute(returning_attempts.insert(), [{"id": one} for one in new])
 
 
 def no_such_evaluation(name: str) -> NotFoundError:
