@@ -53,8 +53,11 @@ def test_the_gradient_and_the_information_follow_from_the_likelihood(question_fo
     gradients = np.log(moved / probabilities).T / 1e-6
     items = items_for(question_format)
     chances = question_format.chances(items, TASTE, SEEN)
-    np.testing.assert_allclose(question_format.gradient(items, chances, answers), gradients, atol=1e-5)
+    tastes, seen = TASTE.repeat(len(answers), axis=0), SEEN.repeat(len(answers), axis=0)
+    gradient, curvature = question_format.derivatives(items, tastes, seen, answers)
+    np.testing.assert_allclose(gradient, gradients, atol=1e-5)
     fisher = gradients.T * probabilities @ gradients
+    np.testing.assert_allclose(np.tensordot(probabilities, curvature, 1), fisher, atol=1e-5)
     np.testing.assert_allclose(question_format.information(items, chances)[0], fisher, atol=1e-5)
     (amounts,), (directions,) = question_format.information_terms(items, chances)
     np.testing.assert_allclose(directions.T * amounts @ directions, fisher, atol=1e-5)

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.forms import Answer, FixedForm, Question, Responses, responses_of
-from pictrait.scoring.items import Floats
-from pictrait.scoring.taste import Posterior, TasteScorer
+from pictrait.scoring.taste import TasteScorer
 
 FINISHED = -1
 
@@ -28,12 +27,13 @@ class AdaptiveOrder:
         """Each person's next question, or FINISHED. possible: (n_people, n_questions), those that they can answer."""
         asked = np.logical_or.reduceat(so_far.seen, scorer.option_starts[:-1], axis=1)
         waiting, posterior = possible & ~asked, scorer.posterior(so_far)
-        gains = _gains(scorer, posterior)
+        gains = scorer.gains(posterior, so_far)
         gains[:, : self.pinned] = np.inf
-        left = (posterior.covariance @ scorer.weights * scorer.weights).sum(axis=(1, 2))
-        precise = (left < (1 - self.precision) * (scorer.weights**2).sum()) & (self.precision > 0)
-        precise &= ~waiting[:, : self.pinned].any(axis=1)
-        finished = precise | (asked.sum(axis=1) >= self.length) | ~waiting.any(axis=1)
+        finished = (asked.sum(axis=1) >= self.length) | ~waiting.any(axis=1)
+        if self.precision:
+            left = scorer.variances(posterior, so_far).sum(axis=1)
+            precise = left < (1 - self.precision) * scorer.prior_variances.sum()
+            finished |= precise & ~waiting[:, : self.pinned].any(axis=1)
         return np.where(finished, FINISHED, np.where(waiting, gains, -np.inf).argmax(axis=1))
 
     def turns(self, scorer: TasteScorer, responses: Responses) -> NDArray[np.intp]:
@@ -75,17 +75,3 @@ class AdaptiveForm(FixedForm):
             possible = np.ones((len(so_far.seen), len(self.questions)), np.bool_)
             questions += self._order.next_questions(self._scorer, so_far, possible).tolist()
         return questions
-
-
-def _gains(scorer: TasteScorer, posterior: Posterior) -> Floats:
-    """The drop in the traits' variance that each question promises, as the sum of its options' own.
-
-    An option that adds a d d' to the precision takes a |weights' C d|^2 / (1 + a d' C d) off that variance, where C is
-    the posterior covariance. This is the Sherman-Morrison formula.
-    """
-    chances = scorer.chances(posterior.mean, np.ones((1, len(scorer.offsets)), np.bool_))
-    amounts, directions = scorer.format.information_terms(scorer.items, chances)
-    spread = directions @ posterior.covariance
-    with_traits = ((spread @ scorer.weights) ** 2).sum(axis=2)
-    variances = (spread * directions).sum(axis=2)
-    return scorer.items.sum_by_question(amounts * with_traits / (1 + amounts * variances))

@@ -36,6 +36,23 @@ class ItemBank:
         """Whether each option is the first of its question."""
         return np.isin(np.arange(len(self.offsets)), self.option_starts)
 
+    @cached_property
+    def positions(self) -> Floats:
+        """Each option's place in its question, from 0."""
+        return np.arange(len(self.offsets), dtype=np.float64) - np.array(self.option_starts)[self.question_of]
+
+    @cached_property
+    def question_loadings(self) -> Floats:
+        """(n_questions, k), for a format in which a question's options share their loadings."""
+        return self.loadings[self.is_first]
+
+    @cached_property
+    def answer_bounds(self) -> Floats:
+        """(2, n_options), for ordered answers: each one's offset and the next one's, infinite past a scale's ends."""
+        own = np.where(self.is_first, np.inf, self.offsets)
+        following = np.roll(np.where(self.is_first, -np.inf, self.offsets), -1)
+        return np.stack([own, following])
+
     def appeal(self, taste: Floats) -> Floats:
         """taste: (n_people, k). Returns (n_people, n_options)."""
         return self.offsets + taste @ self.loadings.T

@@ -11,6 +11,7 @@ from pictrait.scoring.adaptive import AdaptiveForm, AdaptiveOrder
 from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.formats import PICTURE_FORMATS, format_named, picture_format_named
 from pictrait.scoring.forms import FixedForm, Question
+from pictrait.scoring.graded import GradedScorer
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
 from pictrait.scoring.taste import TasteScorer
@@ -64,11 +65,12 @@ def scorer_message(scorer: Scorer) -> pb.Scorer:
             intercept=model.intercepts[trait],
             weights=model.weights[:, trait],
             calibration=pb.Calibration(**vars(line)),
+            answer_weights=model.answer_weights[:, trait] if isinstance(model, GradedScorer) else (),
             validated=scorer.validated[trait],
             group_norms=[pb.GroupNorms(group=name, norms=norms[trait]) for name, norms in scorer.group_norms.items()],
         )
     if isinstance(model, TasteScorer):
-        loadings = model.loadings[model.items.is_first] if model.format.has_one_picture else model.loadings
+        loadings = model.items.question_loadings if model.format.has_one_picture else model.loadings
         message.taste.CopyFrom(pb.TasteModel(offsets=model.offsets, loadings=loadings.ravel()))
     if scorer.order:
         message.adaptive.CopyFrom(pb.AdaptiveOrder(**vars(scorer.order)))
@@ -83,9 +85,12 @@ def _model(form: content_pb2.Form) -> Model:
         return AdditiveScorer(intercepts, weights, starts)
     question_format = picture_format_named(form.questions[0].format)
     loadings = np.reshape(stored.taste.loadings, (_count_pictures(form), -1))
-    if question_format.has_one_picture:
-        loadings = loadings.repeat(np.diff(starts), axis=0)
-    return TasteScorer(intercepts, weights, starts, np.array(stored.taste.offsets), loadings, question_format)
+    offsets = np.array(stored.taste.offsets)
+    if not question_format.has_one_picture:
+        return TasteScorer(intercepts, weights, starts, offsets, loadings, question_format)
+    answer_weights = np.array([trait.answer_weights or [0.0] * len(form.questions) for trait in stored.traits]).T
+    loadings = loadings.repeat(np.diff(starts), axis=0)
+    return GradedScorer(intercepts, weights, starts, offsets, loadings, question_format, answer_weights)
 
 
 def _count_pictures(form: content_pb2.Form) -> int:
@@ -119,10 +124,12 @@ def _fault(form: content_pb2.Form) -> str | None:
         line = trait.calibration
         if len(trait.weights) != expected:
             return f"trait {number} has {len(trait.weights)} weights for {expected} {unit}"
+        if len(trait.answer_weights) not in (0, len(form.questions)):
+            return f"trait {number} has {len(trait.answer_weights)} answer weights for {len(form.questions)} questions"
         if [one.group for one in trait.group_norms] != [one.group for one in stored.traits[0].group_norms]:
             return "every trait needs norms for the same groups"
         numbers += [trait.intercept, *trait.weights, line.intercept, line.slope, line.error_low, line.error_high]
-        numbers += [line.sd, line.explained]
+        numbers += [line.sd, line.explained, *trait.answer_weights]
         for norms in (line.norms, *(group.norms for group in trait.group_norms)):
             numbers += norms
             if len(norms) < 2 or (np.diff(norms) < 0).any():

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from pictrait.scoring.formats.base import PictureFormat
-from pictrait.scoring.forms import Responses
+from pictrait.scoring.forms import Responses, responses_of
 from pictrait.scoring.items import Flags, Floats, ItemBank
 
 _MAX_STEPS = 50
@@ -45,13 +45,45 @@ class TasteScorer:
     def measure(self, responses: Responses) -> tuple[Floats, Floats]:
         """Raw scores, and the share of their prior variance that the answers removed. Both are (n_people, n_traits)."""
         raw, known = np.zeros((2, len(responses.seen), len(self.intercepts)))
-        prior = (self.weights**2).sum(axis=0)
+        prior = self.prior_variances
         for people in self.batches(len(raw)):
-            posterior = self.posterior(responses.of(people))
-            raw[people] = self.intercepts + posterior.mean @ self.weights
-            left = (posterior.covariance @ self.weights * self.weights).sum(axis=1)
-            known[people] = (prior - left) / np.where(prior > 0, prior, 1)
+            own = responses.of(people)
+            posterior = self.posterior(own)
+            raw[people] = self.raw_scores(posterior, own)
+            known[people] = np.maximum(prior - self.variances(posterior, own), 0) / np.where(prior > 0, prior, 1)
         return raw, known
+
+    def raw_scores(self, posterior: Posterior, responses: Responses) -> Floats:
+        """The traits' posterior means, (n_people, n_traits)."""
+        return self.intercepts + posterior.mean @ self.weights
+
+    def variances(self, posterior: Posterior, responses: Responses) -> Floats:
+        """The traits' posterior variances, (n_people, n_traits)."""
+        return np.asarray((posterior.covariance @ self.weights * self.weights).sum(axis=1))
+
+    @cached_property
+    def before_answers(self) -> tuple[Posterior, Responses]:
+        """The posterior and the responses of one person who has answered nothing."""
+        k = len(self.weights)
+        return Posterior(np.zeros((1, k)), np.eye(k)[None]), responses_of([[]], self.option_starts)
+
+    @cached_property
+    def prior_variances(self) -> Floats:
+        """(n_traits,)."""
+        return np.asarray(self.variances(*self.before_answers)[0])
+
+    def gains(self, posterior: Posterior, responses: Responses) -> Floats:
+        """The drop in the traits' variance that each question promises, (n_people, n_questions).
+
+        An option that adds a d d' to the precision takes a |weights' C d|^2 / (1 + a d' C d) off that variance, where
+        C is the posterior covariance. This is the Sherman-Morrison formula. A question gains the sum of its options'.
+        """
+        chances = self.chances(posterior.mean, np.ones((1, len(self.offsets)), np.bool_))
+        amounts, directions = self.format.information_terms(self.items, chances)
+        spread = directions @ posterior.covariance
+        with_traits = ((spread @ self.weights) ** 2).sum(axis=2)
+        variances = (spread * directions).sum(axis=2)
+        return self.items.sum_by_question(amounts * with_traits / (1 + amounts * variances))
 
     def batches(self, n_people: int) -> list[slice]:
         """As many people at a time as keeps memory small."""
@@ -66,12 +98,14 @@ class TasteScorer:
         n_people, k = len(responses.seen), self.loadings.shape[1]
         mode = np.zeros((n_people, k))
         precision = np.empty((n_people, k, k))
+        identity = np.eye(k)
         moving = np.arange(n_people)
         for _ in range(_MAX_STEPS):
             seen = responses.seen[moving]
-            chances = self.chances(mode[moving], seen)
-            gradient = self.format.gradient(self.items, chances, responses.chosen[moving]) - mode[moving]
-            curvature = self.format.information(self.items, chances) + np.eye(k)
+            taste = mode[moving]
+            gradient, curvature = self.format.derivatives(self.items, taste, seen, responses.chosen[moving])
+            gradient -= taste
+            curvature += identity
             precision[moving] = curvature
             step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
             # Shortened by how far it moves any appeal, a step cannot overshoot on a logistic curve.

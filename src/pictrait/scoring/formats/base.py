@@ -54,9 +54,13 @@ class PictureFormat(QuestionFormat, ABC):
     def chances(self, items: ItemBank, taste: Floats, seen: Flags) -> Floats:
         """The likelihood: each option's probability of being chosen, or 0 if it is not seen. taste: (n_people, k)."""
 
-    @abstractmethod
-    def gradient(self, items: ItemBank, chances: Floats, chosen: Flags) -> Floats:
-        """The gradient of the answers' log-likelihood with respect to taste, (n_people, k)."""
+    def derivatives(self, items: ItemBank, taste: Floats, seen: Flags, chosen: Flags) -> tuple[Floats, Floats]:
+        """The gradient of the answers' log-likelihood in taste, (n_people, k), and minus its Hessian, (n_people, k, k).
+
+        By default those of a logit, whose Hessian does not depend on the answers.
+        """
+        chances = self.chances(items, taste, seen)
+        return (chosen - chances) @ items.loadings, self.information(items, chances)
 
     @abstractmethod
     def information(self, items: ItemBank, chances: Floats) -> Floats:

@@ -25,9 +25,6 @@ class LikeAny(PictureFormat):
     def chances(self, items: ItemBank, taste: Floats, seen: Flags) -> Floats:
         return logistic(items.appeal(taste)) * seen
 
-    def gradient(self, items: ItemBank, chances: Floats, chosen: Flags) -> Floats:
-        return (chosen - chances) @ items.loadings
-
     def information(self, items: ItemBank, chances: Floats) -> Floats:
         return items.weighted_squares(chances * (1 - chances))
 

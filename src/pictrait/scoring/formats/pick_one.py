@@ -21,9 +21,6 @@ class PickOne(PictureFormat):
         totals = items.sum_by_question(odds)[:, items.question_of]
         return np.asarray(odds / np.maximum(totals, 1e-300))
 
-    def gradient(self, items: ItemBank, chances: Floats, chosen: Flags) -> Floats:
-        return (chosen - chances) @ items.loadings
-
     def information(self, items: ItemBank, chances: Floats) -> Floats:
         """The covariance of the picked option's loadings, summed over the questions."""
         expected = items.loadings_by_question(chances)

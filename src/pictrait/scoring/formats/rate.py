@@ -24,14 +24,19 @@ class Rate(PictureFormat):
     seconds_per_picture = 3.0
 
     def chances(self, items: ItemBank, taste: Floats, seen: Flags) -> Floats:
-        at_least = logistic(items.appeal(taste))
-        at_least[:, items.is_first] = 1
-        # Rolling brings each question's first option, whose F is 1, to the end of the question before.
-        above = np.roll(at_least * ~items.is_first, -1, axis=1)
-        return (at_least - above) * seen
+        at_least, above = logistic(taste @ items.loadings.T + items.answer_bounds[:, None])
+        return np.asarray((at_least - above) * seen)
 
-    def gradient(self, items: ItemBank, chances: Floats, chosen: Flags) -> Floats:
-        return (chosen * _slopes(items, chances)) @ items.loadings
+    def derivatives(self, items: ItemBank, taste: Floats, seen: Flags, chosen: Flags) -> tuple[Floats, Floats]:
+        """In the appeal, log p_c has the slope 1 - F_c - F_(c+1), and each of the two F bends it by -F (1 - F)."""
+        person, option = np.nonzero(chosen)
+        question = items.question_of[option]
+        loadings = items.question_loadings
+        at_least, above = logistic((taste @ loadings.T)[person, question] + items.answer_bounds[:, option])
+        slopes, curvatures = np.zeros((2, len(taste), len(loadings)))
+        slopes[person, question] = 1 - at_least - above
+        curvatures[person, question] = at_least * (1 - at_least) + above * (1 - above)
+        return slopes @ loadings, (loadings.T * curvatures[:, None]) @ loadings
 
     def information(self, items: ItemBank, chances: Floats) -> Floats:
         return items.weighted_squares(chances * _slopes(items, chances) ** 2)

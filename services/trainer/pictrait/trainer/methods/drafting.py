@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.runtime.progress import Progress, part_of
+from pictrait.trainer.methods.graded.method import GradedMethod
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Form, Method
 from pictrait.trainer.methods.preparation.requirements import (
@@ -13,6 +14,7 @@ from pictrait.trainer.methods.preparation.requirements import (
     check_study,
     no_question,
     too_few_preferences,
+    too_few_ratings,
 )
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.methods.taste.factors import Factors
@@ -24,7 +26,7 @@ from pictrait.trainer.study import Study
 
 @dataclass(frozen=True)
 class Draft:
-    """factors: everyone's, if the method is the taste model. candidates: how many concepts it could choose among."""
+    """factors: everyone's, to infer answers with, if the method has them. candidates: how many concepts it could choose among."""
 
     settings: BuildSettings
     catalog: Catalog
@@ -36,10 +38,15 @@ class Draft:
 
 def draft_quiz(study: Study, settings: BuildSettings, progress: Progress) -> Draft:
     people = study.with_preferences()
-    check_study(study, people, settings.options)
+    check_study(study, people, settings.pictures_per_question)
     check_settings(study, settings)
     progress(0, "Finding concepts")
-    catalog = Catalog(study, settings.possible_questions(study), settings.options, settings)
+    catalog = Catalog(study, settings.possible_questions(study), settings.pictures_per_question, settings)
+    if settings.is_rate:
+        progress(0.25, "Learning from the ratings")
+        graded = GradedMethod(catalog, settings)
+        forms = _forms(graded, catalog, people, part_of(progress, 0.5, 1))
+        return Draft(settings, catalog, graded, None, len(catalog.concepts), forms)
     candidates = catalog.supported(people) if settings.method == TASTE else candidates_in(catalog, people)
     if not len(candidates) and not settings.pinned:
         raise too_few_preferences(int(people.sum()), settings.options)
@@ -58,5 +65,5 @@ def _forms(method: Method, catalog: Catalog, people: NDArray[np.bool_], progress
             return forms
     forms = method.design(people, 1, part_of(progress, 0.5, 1))
     if not forms[0].questions:
-        raise no_question(catalog.options)
+        raise too_few_ratings() if isinstance(method, GradedMethod) else no_question(catalog.options)
     return forms

@@ -151,6 +151,7 @@ class TraitScorer(_message.Message):
     CALIBRATION_FIELD_NUMBER: _builtins.int
     VALIDATED_FIELD_NUMBER: _builtins.int
     GROUP_NORMS_FIELD_NUMBER: _builtins.int
+    ANSWER_WEIGHTS_FIELD_NUMBER: _builtins.int
     intercept: _builtins.float
     """The raw score before any answer."""
     validated: _builtins.bool
@@ -165,6 +166,12 @@ class TraitScorer(_message.Message):
     def group_norms(self) -> _containers.RepeatedCompositeFieldContainer[Global___GroupNorms]:
         """In the order of their names."""
 
+    @_builtins.property
+    def answer_weights(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """With a taste model for "rate" questions, one for each question or none: what each step above its average answer
+        adds. An unanswered question counts with the answer that is expected of the respondent.
+        """
+
     def __init__(
         self,
         *,
@@ -173,10 +180,11 @@ class TraitScorer(_message.Message):
         calibration: Global___Calibration | None = ...,
         validated: _builtins.bool = ...,
         group_norms: _abc.Iterable[Global___GroupNorms] | None = ...,
+        answer_weights: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["calibration", b"calibration", "group_norms", b"group_norms", "intercept", b"intercept", "validated", b"validated", "weights", b"weights"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer_weights", b"answer_weights", "calibration", b"calibration", "group_norms", b"group_norms", "intercept", b"intercept", "validated", b"validated", "weights", b"weights"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

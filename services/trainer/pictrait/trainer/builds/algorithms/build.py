@@ -10,7 +10,7 @@ from pictrait.trainer.builds.algorithms.notes import build_notes
 from pictrait.trainer.methods.drafting import draft_quiz
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, Form
-from pictrait.trainer.methods.preparation.settings import BuildSettings
+from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.study import Study
 from pictrait.trainer.validation.algorithms.crossvalidation import FOLDS
 from pictrait.trainer.validation.algorithms.examination import examine, papers_method
@@ -26,8 +26,9 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
     # The folds are the parallel work; one thread inside each also keeps every sum in one order.
     with threadpool_limits(1):
         draft = draft_quiz(study, settings, part_of(progress, 0, 0.2))
-        exam = examine(draft, part_of(progress, 0.2, 0.8 if draft.factors else 1))
-        vgbdt, vgbdt_length = papers_method(draft, part_of(progress, 0.8, 1)) if draft.factors else ([], 0)
+        is_compared = settings.method == TASTE
+        exam = examine(draft, part_of(progress, 0.2, 0.8 if is_compared else 1))
+        vgbdt, vgbdt_length = papers_method(draft, part_of(progress, 0.8, 1)) if is_compared else ([], 0)
         progress(1, "Writing the report")
         forms = [
             _deliver(*each, draft.catalog, settings) for each in zip(FORM_IDS, exam.forms, exam.results, strict=False)
@@ -72,6 +73,7 @@ def _deliver(
         settings.norms_by or "",
         group_norms(study, settings.norms_by, results) if settings.norms_by else {},
         () if study.rating is None or not len(study.rating) else (float(study.rating.min()), float(study.rating.max())),
+        tuple(catalog.rating_cuts.tolist()),
     )
     return BuiltForm(
         form_id,

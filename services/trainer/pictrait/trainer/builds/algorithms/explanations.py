@@ -4,6 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.additive import AdditiveScorer
+from pictrait.scoring.forms import Responses
+from pictrait.scoring.graded import GradedScorer
 from pictrait.scoring.items import Floats
 from pictrait.scoring.scorer import Scorer
 from pictrait.trainer.builds.algorithms.built_quiz import BuiltQuestion, Explanation
@@ -35,7 +37,11 @@ def explain(study: Study, questions: list[BuiltQuestion], scorer: Scorer) -> lis
         trait = (
             names.index(question.trait) if question.trait else int(np.argmax(np.linalg.norm(weights, axis=0) * scale))
         )
-        words = wording.words(question.pictures, weights[:, trait], plain(names[trait]))
+        if isinstance(scorer.model, GradedScorer):
+            direction = "higher" if weights[-1, trait] >= weights[0, trait] else "lower"
+            words = f"Higher answers point to {direction} {plain(names[trait])}."
+        else:
+            words = wording.words(question.pictures, weights[:, trait], plain(names[trait]))
         explanations.append(Explanation(names[trait], words, weights))
     return explanations
 
@@ -45,6 +51,11 @@ def _option_weights(scorer: Scorer) -> Floats:
     model = scorer.model
     if isinstance(model, AdditiveScorer):
         return model.weights
+    if isinstance(model, GradedScorer):
+        # As the only answer. Later ones move a score less.
+        chosen = np.eye(len(model.offsets), dtype=np.bool_)
+        seen = model.items.question_of[:, None] == model.items.question_of
+        return model.measure(Responses(seen, chosen))[0] - model.intercepts
     asked = model.items.question_of[None] < (scorer.order.length if scorer.order else len(model.option_starts))
     typical = np.zeros((1, len(model.weights)))
     information = model.format.information(model.items, model.chances(typical, asked))[0]

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
+from pictrait.trainer.methods.preparation.answer_scale import rating_cuts
 from pictrait.trainer.methods.preparation.concepts import CLUSTER_PREFIX, GROUP_PREFIX, find_concepts, least_support
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.preparation.settings import BuildSettings
@@ -23,22 +24,27 @@ class Catalog:
     preferences: (n_pictures, n_people), sparse: the rating's rank among all values, from 1; else 1 if favored.
     favored: (n_concepts, n_people), who has a preference within each concept.
     looks: (n_pictures, n_features), ranks from 0 to 1, so that no feature's units or outliers rule a distance.
+    rating_cuts: for `rate` questions, the least rating for each answer but the lowest. Empty for other formats.
     """
 
     def __init__(self, study: Study, questions: int, options: int, settings: BuildSettings | None = None) -> None:
         self.study, self.options, self.sources = study, options, study.pool.sources()
         self._excluded = (settings.excluded_pictures, settings.excluded_concepts) if settings else ((), ())
         self.tables = PreferenceTables(study)
+        self.rating_cuts = np.empty(0)
+        if settings and settings.is_rate:
+            self.rating_cuts = rating_cuts(self.tables.ratings.value, settings.answers)
         self.preferences = _preference_levels(self.tables, (len(study.pool), len(study.traits)))
         self.looks = study.pool.visible_features()
         for feature in self.looks.T:
             feature[:] = rankdata(feature) / len(feature)
         self._find_concepts(questions)
 
-    def with_length(self, questions: int) -> Self:
-        """For a quiz of another length, which has other clusters."""
+    def with_shape(self, questions: int, options: int) -> Self:
+        """For a quiz of another length or with other questions, which has other clusters."""
         other = copy(self)
-        if questions != self.questions:
+        if (questions, options) != (self.questions, self.options):
+            other.options = options
             other._find_concepts(questions)
         return other
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.items import Floats
 from pictrait.trainer.study import Choices, Study
 
 
@@ -59,6 +60,10 @@ class PreferenceTables:
             replace(one, value=np.asarray(like_from + (step or 1) * (one.value - 0.5), np.float32)) for one in answers
         ]
         return self._first_of([self.ratings, *regraded]), like_from
+
+    def answers(self, rating_cuts: Floats) -> PreferenceRows:
+        """The ratings, with the position of the `rate` answer that each stands for as its value."""
+        return replace(self.ratings, value=np.digitize(self.ratings.value, rating_cuts).astype(np.float32))
 
     def favored(self) -> PreferenceRows:
         """Favorites and chosen pictures, each pair once."""

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.runtime.errors import InvalidInputError, PreconditionError
-from pictrait.trainer.methods.preparation.concepts import least_support
+from pictrait.trainer.methods.preparation.concepts import MIN_SUPPORT_PEOPLE, least_support
+from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.preparation.settings import BuildSettings
 from pictrait.trainer.study import Study
 
@@ -44,6 +45,11 @@ def with_usable_traits(study: Study) -> tuple[Study, list[str]]:
 
 
 def check_settings(study: Study, settings: BuildSettings) -> None:
+    if settings.is_rate and len(np.unique(PreferenceTables(study).ratings.value)) < 2:
+        raise _refusal(
+            "The format rate needs ratings that differ, and the study has none. Import it with ratings, calibrate it "
+            "in that format, or choose another."
+        )
     if settings.norms_by and settings.norms_by not in study.covariates:
         way_out = f"Choose {', '.join(study.covariates)}." if study.covariates else "Import the study with covariates."
         raise InvalidInputError(f'The study has no covariate "{settings.norms_by[:80]}" to give norms by. {way_out}')
@@ -57,6 +63,10 @@ def too_few_preferences(n_people: int, options: int) -> PreconditionError:
         f"A question needs {options} related pictures among which at least {least_support(n_people)} people have "
         "preferences, and no concept or cluster has that. Add preferences, or pictures of the same subjects."
     )
+
+
+def too_few_ratings() -> PreconditionError:
+    return _refusal(f"No picture that may be shown has {MIN_SUPPORT_PEOPLE} ratings. Add ratings.")
 
 
 def no_question(options: int) -> PreconditionError:

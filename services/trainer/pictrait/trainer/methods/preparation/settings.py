@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
-from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, picture_format_named
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, RATE, picture_format_named
 from pictrait.scoring.formats.base import PictureFormat
+from pictrait.scoring.formats.rate import MAX_ANSWERS
 from pictrait.trainer.study import Study
 
 TASTE, VGBDT = METHODS = ("taste", "vgbdt")
@@ -31,6 +32,7 @@ class BuildSettings:
     """questions: in all; by default TASTE_QUESTIONS, or for vGBDT QUESTIONS_PER_TRAIT for each trait.
 
     format: by default like-any if the study has ratings or like-any answers, else pick-one.
+    answers: how many a `rate` question has; by default one for each step of the study's rating scale.
     adaptive: choose each question by the answers so far. `questions` is then the most that are asked.
     precision: an adaptive quiz stops once this share (0 to 1) of what taste can tell about the traits is known.
     excluded_pictures: indices into the pool. excluded_concepts: ids or group names, whose pictures are all excluded.
@@ -51,6 +53,7 @@ class BuildSettings:
     pinned: Sequence[Sequence[int]] = ()
     learned_pins: Sequence[int] = ()
     norms_by: str | None = None
+    answers: int | None = None
 
     def __post_init__(self) -> None:
         if self.questions is not None and not 1 <= self.questions <= MAX_QUESTIONS:
@@ -65,13 +68,25 @@ class BuildSettings:
         if self.method == VGBDT and (asked_format != PICK_ONE or self.adaptive or self.pinned):
             raise InvalidInputError(
                 f"The method {VGBDT} builds a fixed form of its own {PICK_ONE.name} questions. Use the method "
-                f"{TASTE} for {LIKE_ANY.name}, adaptive order or pinned questions."
+                f"{TASTE} for {LIKE_ANY.name}, {RATE.name}, adaptive order or pinned questions."
             )
         if self.precision is not None and not 0 < self.precision < 1:
             raise InvalidInputError(f"The precision cannot be {self.precision:g}. Use a share between 0 and 1.")
         if self.precision is not None and not self.adaptive:
             raise InvalidInputError("Only an adaptive quiz can stop at a precision. Ask for adaptive order too.")
+        if self.answers is not None and not self.is_rate:
+            raise InvalidInputError(f"Only {RATE.name} questions have answers in words. Ask for that format too.")
+        if self.answers is not None and not 2 <= self.answers <= MAX_ANSWERS:
+            raise InvalidInputError(f"A question cannot have {self.answers} answers. Give 2 to {MAX_ANSWERS}.")
         self._check_pinned()
+
+    @property
+    def is_rate(self) -> bool:
+        return self.format == RATE.name
+
+    @property
+    def pictures_per_question(self) -> int:
+        return 1 if self.is_rate else self.options
 
     def format_for(self, study: Study) -> PictureFormat:
         if self.format:
@@ -85,14 +100,16 @@ class BuildSettings:
 
     def possible_questions(self, study: Study) -> int:
         """Of those asked for, as many as the pool has pictures for."""
-        return min(self.questions_for(study), max(len(study.pool) // self.options, len(self.pinned)))
+        return min(self.questions_for(study), max(len(study.pool) // self.pictures_per_question, len(self.pinned)))
 
     def _check_pinned(self) -> None:
         if len(self.pinned) > (most := self.questions or MAX_QUESTIONS):
             raise InvalidInputError(f"{len(self.pinned)} questions are pinned, but the quiz has {most}. Pin fewer.")
         taken = set(self.excluded_pictures)
         for number, pictures in enumerate(self.pinned, 1):
-            if not 2 <= len(pictures) <= MAX_OPTIONS:
+            if self.is_rate and len(pictures) != 1:
+                raise InvalidInputError(f"Pinned question {number} needs one picture, in the format {RATE.name}.")
+            if not self.is_rate and not 2 <= len(pictures) <= MAX_OPTIONS:
                 raise InvalidInputError(f"Pinned question {number} needs 2 to {MAX_OPTIONS} pictures.")
             for picture in pictures:
                 if picture in taken:

@@ -48,12 +48,14 @@ class Factors:
     """offsets: (n_pictures,). loadings: (n_pictures, k), the strongest dimension first.
 
     tastes: (n_people, k) and covariances: (n_people, k, k), the posteriors of the people whom it was fitted on.
+    rating_scale: the appeal that one unit of rating is worth.
     """
 
     offsets: Floats
     loadings: Floats
     tastes: Floats
     covariances: Floats
+    rating_scale: float = 1.0
 
 
 def fit_factors(
@@ -72,7 +74,7 @@ def fit_factors(
     offsets = fit.loadings[:, 0].copy()
     if question_format.has_taps:
         offsets += fit.judged.like_shifts(fit.tastes, fit.loadings)
-    return Factors(offsets, fit.loadings[:, 1:], fit.tastes[:, 1:], fit.covariances)
+    return Factors(offsets, fit.loadings[:, 1:], fit.tastes[:, 1:], fit.covariances, fit.judged.scale)
 
 
 def should_stop(changes: list[float]) -> bool:

@@ -43,7 +43,7 @@ class Judged:
         like_from = preferences.like_from or 0
         self._blocks = [_Judgments(rows, column_of, like_from) for rows in in_blocks(tables, self._shape[0])]
         # What takes a rating's distance from the least like to the scale of appeal.
-        self._scale = LOGISTIC_SD / (float(tables[0].value.std(dtype=np.float64)) or 1) if self._rated else 1.0
+        self.scale = LOGISTIC_SD / (float(tables[0].value.std(dtype=np.float64)) or 1) if self._rated else 1.0
         self._expand([np.zeros(block.rows, np.float32) for block in self._blocks])
 
     def update(self, tastes: Floats, loadings: Floats, degrees_of_freedom: float) -> None:
@@ -51,12 +51,12 @@ class Judged:
         appeals = self._appeals(tastes, loadings)
         if self._rated:
             misses = (
-                self._scale * one.ratings - appeal[: len(one.ratings)]
+                self.scale * one.ratings - appeal[: len(one.ratings)]
                 for one, appeal in zip(self._blocks, appeals, strict=True)
             )
             squares = sum(np.sum(miss**2, dtype=np.float64) for miss in misses)
             noise = np.sqrt(squares / self._rated / max(1 - degrees_of_freedom / self._rows, 0.1))
-            self._scale *= float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
+            self.scale *= float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
         self._expand(appeals)
 
     def like_shifts(self, tastes: Floats, loadings: Floats) -> Floats:
@@ -75,7 +75,7 @@ class Judged:
 
     def _expand(self, appeals: list[Singles]) -> None:
         self.gradient, self.information = self._matrices(
-            block.expansion(appeal, self._scale) for block, appeal in zip(self._blocks, appeals, strict=True)
+            block.expansion(appeal, self.scale) for block, appeal in zip(self._blocks, appeals, strict=True)
         )
 
     def _matrices(self, values: Iterable[tuple[Singles, Singles]]) -> list[BlockMatrix]:

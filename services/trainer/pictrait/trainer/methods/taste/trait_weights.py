@@ -1,5 +1,7 @@
 """Traits as a ridge regression on taste."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from pictrait.scoring.items import Floats
@@ -12,15 +14,24 @@ _POWERS = (0, 0.5, 1, 2)
 
 def trait_weights(factors: Factors, traits: Floats) -> Floats:
     """(k, n_traits), in each trait's SDs. traits: those of the people in `factors`, NaN where missing."""
-    strengths = np.sqrt((factors.loadings**2).mean(axis=0))
-    scales = [(strengths / (strengths.max() or 1)) ** power for power in _POWERS]
-    weights = np.zeros((len(strengths), traits.shape[1]))
+    return weights_by_evidence(factors.tastes, taste_scales(factors.loadings), traits)
+
+
+def taste_scales(loadings: Floats) -> list[Floats]:
+    """The priors to choose among, each with a weight for every dimension."""
+    strengths = np.sqrt((loadings**2).mean(axis=0))
+    return [(strengths / (strengths.max() or 1)) ** power for power in _POWERS]
+
+
+def weights_by_evidence(inputs: Floats, scales: Sequence[Floats], traits: Floats) -> Floats:
+    """The mean of a ridge regression for each scaling of the inputs, weighted by its marginal likelihood."""
+    weights = np.zeros((inputs.shape[1], traits.shape[1]))
     for trait, values in enumerate(traits.T):
         known = ~np.isnan(values)
         if known.sum() < 3 or not values[known].std():
             continue
         target, rows = (values[known] / values[known].std())[:, None], np.ones(known.sum())
-        fits = [Ridge(factors.tastes[known] * scale, rows).solve(target) for scale in scales]
+        fits = [Ridge(inputs[known] * scale, rows).solve(target) for scale in scales]
         evidence = np.array([fit[2][0] for fit in fits])
         beliefs = np.exp(evidence - np.logaddexp.reduce(evidence))
         weights[:, trait] = beliefs @ [scale * fit[0][:, 0] for scale, fit in zip(scales, fits, strict=True)]

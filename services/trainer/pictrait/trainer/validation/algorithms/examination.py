@@ -110,7 +110,7 @@ def papers_method(draft: Draft, progress: Progress) -> tuple[list[TraitValidity]
     """How vGBDT does on the same folds, and the length of its quiz: 0, with no figures, if it finds no question."""
     study, seed = draft.catalog.study, draft.settings.seed
     settings, people = BuildSettings(options=draft.settings.options, seed=seed, method=VGBDT), study.with_preferences()
-    catalog = draft.catalog.with_length(settings.possible_questions(study))
+    catalog = draft.catalog.with_shape(settings.possible_questions(study), settings.options)
     method = BoostedMethod(catalog, seed) if catalog.concepts else None
     if method is None or not (length := method.design(people, 1, part_of(progress, 0, 0.2))[0].length):
         return [], 0

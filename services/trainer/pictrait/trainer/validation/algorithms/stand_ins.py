@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial.distance import cdist
 
-from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, RATE
 from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.forms import Responses
+from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Question
 from pictrait.trainer.methods.taste.factors import Factors
@@ -31,8 +32,12 @@ class StandIns:
         self._factors = factors
         people = catalog.study.with_preferences()
         graded, self._like_from = catalog.tables.graded(with_picks=question_format.is_comparison)
-        self._ratings = Ratings(graded.person, graded.image, graded.value, len(people))
         self._inferred = people & (np.bincount(graded.person, minlength=len(people)) == 0)
+        if question_format.has_one_picture:
+            # Only a rating says where on the scale someone would answer.
+            graded = catalog.tables.ratings
+            self._inferred[:] = False
+        self._ratings = Ratings(graded.person, graded.image, graded.value, len(people))
         if factors:
             noise = np.random.default_rng([seed, 1]).standard_normal((*factors.tastes.shape, 1))
             self._tastes = np.zeros((len(people), factors.tastes.shape[1]))
@@ -45,6 +50,8 @@ class StandIns:
 
     def answer(self, questions: list[Question]) -> Responses:
         pictures = [question.pictures for question in questions]
+        if self._format.has_one_picture:
+            return self._ratings.rate(pictures, self._catalog.rating_cuts)
         starts = [0, *accumulate(map(len, pictures))]
         responses = self._ratings.answer(pictures, self._format, self._like_from, self._seed)
         if self._format.is_comparison and not self._catalog.tables.ratings:
@@ -99,10 +106,23 @@ class Ratings:
         self, questions: Sequence[Sequence[int]], question_format: PictureFormat, like_from: float, seed: int = 0
     ) -> Responses:
         """The answers that the ratings imply. questions: each one's pictures. like_from: the least liked rating."""
+        option_starts = (0, *accumulate(map(len, questions)))
+        table = self._table(questions)
+        return Responses(*question_format.replay(table, option_starts, like_from, np.random.default_rng(seed)))
+
+    def rate(self, questions: Sequence[Sequence[int]], cuts: Sequence[float] | Floats) -> Responses:
+        """The same for `rate` questions. cuts: the least rating for each answer but the lowest."""
+        table = self._table(questions)
+        positions = np.where(np.isfinite(table), np.digitize(table, cuts), -np.inf)
+        n_answers = len(cuts) + 1
+        option_starts = range(0, (len(questions) + 1) * n_answers, n_answers)
+        return Responses(*RATE.replay(positions.repeat(n_answers, axis=1), option_starts, 0, np.random.default_rng(0)))
+
+    def _table(self, questions: Sequence[Sequence[int]]) -> Floats:
+        """(n_people, the questions' pictures), with minus infinity where there is no rating."""
         pictures = np.concatenate(questions).astype(self._image.dtype)
         table = np.full((self._n_people, len(pictures)), -np.inf)
         spans = zip(self._image.searchsorted(pictures), self._image.searchsorted(pictures, "right"), strict=True)
         for column, (start, end) in enumerate(spans):
             table[self._person[start:end], column] = self._rating[start:end]
-        option_starts = (0, *accumulate(map(len, questions)))
-        return Responses(*question_format.replay(table, option_starts, like_from, np.random.default_rng(seed)))
+        return table

@@ -1,0 +1,22 @@
+"""Which ratings stand for which of a `rate` question's answers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pictrait.scoring.formats.rate import MAX_ANSWERS
+from pictrait.scoring.items import Floats
+
+DEFAULT_ANSWERS = 7
+
+
+def rating_cuts(ratings: NDArray[np.floating], n_answers: int | None = None) -> Floats:
+    """The least rating for each answer but the lowest. The answers are evenly spaced over the ratings' range.
+
+    By default every step of a short scale is an answer, and a long scale or a slider gets DEFAULT_ANSWERS.
+    """
+    values = np.unique(ratings).astype(np.float64)
+    if n_answers is None:
+        n_steps = round((values[-1] - values[0]) / np.diff(values).min()) + 1
+        n_answers = n_steps if n_steps <= MAX_ANSWERS else DEFAULT_ANSWERS
+    centers = np.linspace(values[0], values[-1], n_answers)
+    return (centers[:-1] + centers[1:]) / 2
