@@ -8,7 +8,7 @@ VERSIONS := $(if $(findstring Darwin x86_64,$(shell uname -sm)),--prefer-binary,
 PIP_INSTALL := .venv/bin/pip install --quiet --no-compile $(VERSIONS) --editable
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs deck-pictures lock bench
+.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs deck deck-pictures lock bench
 
 install: $(INSTALLED)
 
@@ -64,6 +64,10 @@ graphs: $(INSTALLED)
 # Renders the starter deck from art/, with contact sheets in build/deck.
 deck-pictures: $(INSTALLED)
 	.venv/bin/python -m art
+
+# Fits the Big Five deck again. DATA is a folder with the inventory's items.csv and answers.csv.gz.
+deck: $(INSTALLED)
+	.venv/bin/python -m pictrait.trainer.deck.fit "$(DATA)"
 
 lock:
 	scripts/lock.sh

@@ -26,7 +26,10 @@ from pictrait.trainer.study import Study
 
 @dataclass(frozen=True)
 class Draft:
-    """factors: everyone's, to infer answers with, if the method has them. candidates: how many concepts it could choose among."""
+    """factors: everyone's, to infer answers with, if the method has them.
+
+    candidates: how many concepts it could choose among.
+    """
 
     settings: BuildSettings
     catalog: Catalog

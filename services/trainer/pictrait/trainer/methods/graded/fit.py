@@ -5,7 +5,7 @@
 1. The thresholds are the normal quantiles of the picture's cumulative shares of answers.
 2. Each answer is replaced by its normal score, E[y | answer], and the taste model is fitted to those.
 3. Scores vary less than y does, by their reliability, so dividing their loadings by it gives l_j.
-4. With the noise's SD s_j = sqrt(1 - |l_j|^2), the logistic model has loadings 1.7 l_j / s_j and offsets -1.7 t_jc / s_j.
+4. The logistic model has loadings 1.7 l_j / s_j and offsets -1.7 t_jc / s_j, where s_j^2 = 1 - |l_j|^2.
 
 No trait has a say in it.
 """
