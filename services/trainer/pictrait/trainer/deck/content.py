@@ -8,7 +8,7 @@ from google.protobuf.json_format import Parse
 
 from pictrait.api.quiz.v1.content_pb2 import QuizContent
 from pictrait.imaging.render import Rendition, renditions
-from pictrait.runtime.inference.hardware import usable_cores
+from pictrait.runtime.cores import usable_cores
 from pictrait.trainer.deck.cards import ANSWERS, FITTED, FOLDER, PROMPT, read_cards
 
 TITLE = "Your Big Five, in pictures"
