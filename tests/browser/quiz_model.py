@@ -10,7 +10,7 @@ from playwright.async_api import expect
 from pictrait.api.quiz.v1.quizzes_pb2 import ExportAttemptsRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from tests.browser.samples import adaptive_content, at_question, button, publish
-from tests.quiz.samples import sample_content
+from tests.quiz.samples import sample_content, sample_deck
 
 OPTIONS = 3
 # Each option's id, such as a1-0, or its words, such as Level 1.
@@ -74,11 +74,15 @@ class Walk:
         self.network = "up"
         self.log = []
         if kind == "fixed":
-            self.model = Model(("like-any", "pick-one", "text", "like-any", "pick-one"), adaptive=0)
+            self.model = Model(("like-any", "pick-one", "text", "like-any", "rate"), adaptive=0)
             content = sample_content(server.connect("quiz"), formats=self.model.formats, options=OPTIONS)
+        elif kind == "cards":
+            self.model = Model(("rate",) * 5 + ("text",) * 2, adaptive=5)
+            content = sample_deck(server.connect("quiz"), length=5, answers=OPTIONS)
         else:
             self.model = Model(("like-any",) * 3 + ("text",) * 2, adaptive=3)
             content = adaptive_content(server)
+        if self.model.adaptive:
             for name in ("t1", "t2"):
                 item = content.forms[0].follow_up.add(id=name, format="text", text=name)
                 for number in range(OPTIONS):

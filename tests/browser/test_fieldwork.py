@@ -103,7 +103,7 @@ async def test_a_reworded_quiz_reaches_its_result_on_a_page_with_no_proper_langu
     other.body = embedded(quizzes, f'quiz="reworded" lang="{lang}"', words)
     await page.goto(other.url)
     await tap(page, "I agree", "a1-0", "Onward")
-    await expect(page.get_by_role("heading", level=1)).to_have_text("Leaning high on O")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("High on O")
 
 
 async def test_the_way_out_is_always_in_view_and_a_participant_is_not_led_away_from_it(page, quizzes, other):

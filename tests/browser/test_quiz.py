@@ -148,7 +148,7 @@ async def test_lost_replies_and_a_reload_while_offline_neither_lose_nor_double_a
     await page.route("**/answers/*", lambda route: route.abort())
     await page.goto("/q/picks")
     await tap(page, "I agree")
-    await at_question(page, 1)
+    await expect(button(page, "a1-0")).to_be_enabled()
     await page.wait_for_timeout(700)
     await tap(page, "a1-0", "a2-1", "a3-2")
     await expect(page.get_by_role("status")).to_contain_text("No connection")
@@ -210,7 +210,7 @@ async def test_a_headline_names_traits_that_are_not_the_big_five_as_their_resear
     publish(quizzes, "others", content)
     await page.goto("/q/others")
     await tap(page, "I agree", "a1-0")
-    await expect(page.get_by_role("heading", level=1)).to_have_text("Leaning high on O and emotional stability")
+    await expect(page.get_by_role("heading", level=1)).to_have_text("High on O and high on emotional stability")
 
 
 async def test_the_home_page_hands_its_token_to_the_faces_page_alone(page):

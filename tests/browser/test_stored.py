@@ -1,20 +1,18 @@
 """What the screen shows is what is stored."""
 
-import json
-
 import pytest
 from playwright.async_api import expect
 
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN
 from tests.browser.quiz_model import Walk
-from tests.browser.samples import adaptive_content, at_question, attempts, button, choices, publish, settled, tap
+from tests.browser.samples import at_question, attempts, button, choices, publish, settled, tap
 from tests.quiz.samples import publish_sample, sample_content
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-@pytest.mark.parametrize("kind", ["fixed", "adaptive"])
+@pytest.mark.parametrize("kind", ["fixed", "adaptive", "cards"])
 @pytest.mark.parametrize("seed", range(2))
 async def test_screen_and_export_agree_through_taps_back_reloads_and_network_cuts(page, quizzes, kind, seed):
     await Walk(page, quizzes, kind, seed).run(steps=40)
@@ -103,34 +101,3 @@ async def test_every_answer_of_a_questionnaire_is_above_the_fold(page, quizzes):
         await expect(page.locator(".option").last).to_be_in_viewport(ratio=1)
         assert await page.evaluate("scrollY") == 0
         await page.locator(".option").last.evaluate("(option) => option.click()")
-
-
-async def test_a_format_that_knows_the_next_question_goes_on_without_waiting_for_the_server(page, quizzes):
-    publish(quizzes, "ahead", adaptive_content(quizzes))
-    # Another attempt shows where the same answer leads.
-    twin = await (await page.request.post("/v1/quizzes/ahead/attempts", data={"consent": True})).json()
-    answer = f"/v1/attempts/{twin['id']}/answers/{twin['question']['id']}"
-    reply = await page.request.put(answer, data={"options": []}, headers={"Authorization": f"Bearer {twin['token']}"})
-    following = (await reply.json())["question"]
-    stand_in = """
-      import { wordedOptions } from "../options.js";
-      const following = FOLLOWING;
-      export default {
-        pictures: () => [],
-        liked: () => [],
-        body: (question, { submit }) => ({
-          ...wordedOptions(question.options, () => submit([], question.id === following.id ? undefined : following)),
-          heading: question.id,
-        }),
-      };""".replace("FOLLOWING", json.dumps(following))
-    await page.route("**/like-any.js", lambda route: route.fulfill(body=stand_in, content_type="text/javascript"))
-    await page.route("**/answers/*", lambda route: route.abort())
-    await page.goto("/q/ahead")
-    await tap(page, "I agree")
-    await page.locator(".option").first.tap()
-    await expect(page.get_by_role("heading")).to_have_text(following["id"])
-    await page.locator(".option").first.tap()
-    await page.unroute("**/answers/*")
-    await at_question(page, 3)
-    asked = [answer.question_id for answer in attempts(quizzes, "ahead")[1].answers]
-    assert asked == [twin["question"]["id"], following["id"]]

@@ -2,6 +2,7 @@ import re
 from importlib.resources import files
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from grpc import StatusCode
 
 from pictrait.gateway.api.route_table import ROUTES
 from tests.gateway.calls import problem
@@ -39,6 +40,14 @@ def test_openapi_is_whole_and_carries_the_protos_comments(anyone):
     assert schemas["Attempt"]["properties"]["history"]["description"] == "The answered questions, in order."
     assert "history" in schemas["Attempt"]["required"]
     assert "result" not in schemas["Attempt"]["required"]
+
+
+def test_openapi_gives_http_statuses_and_not_those_of_grpc(anyone):
+    response = anyone.get("/openapi.json")
+    start = response.json()["paths"]["/v1/quizzes/{quiz}/attempts"]["post"]
+    assert "status 409 if the quiz is closed" in start["description"]
+    names = "|".join(code.name for code in StatusCode if code.name != "OK")
+    assert re.findall(rf'(?<!")\b(?:{names})\b', response.text) == []
 
 
 def test_a_key_can_be_made_used_and_revoked(site, anyone, admin):

@@ -8,21 +8,24 @@ import pytest
 
 from pictrait.api.quiz.v1.content_pb2 import Trait
 from pictrait.quiz import notices
+from pictrait.quiz.attempts.portraits import PORTRAITS
+from pictrait.quiz.attempts.reading import NO_HEADLINE
 from pictrait.quiz.attempts.trait_words import words_for
 from tests.quiz.samples import BIG_FIVE
 
 _COMPONENT = files("pictrait.gateway.pages") / "static" / "quiz"
+_FOR_RESEARCHERS = ("SIMULATED_IN_EXPORTS", "_WHY_CLOSED")
 
 
 def component_words():
-    code = "".join(file.read_text("utf-8") for file in _COMPONENT.iterdir() if file.name.endswith(".js"))
+    code = "".join(file.read_text("utf-8") for file in _COMPONENT.rglob("*.js"))
     return set(re.findall(r'\bt\("([^"]+)"', code))
 
 
 def server_phrases():
-    texts = []
+    texts = [NO_HEADLINE, *(text for portrait in PORTRAITS.values() for _, text in portrait.ListFields())]
     for name, value in vars(notices).items():
-        if name.isupper() and name != "SIMULATED_IN_EXPORTS":
+        if name.isupper() and name not in _FOR_RESEARCHERS:
             texts += value.values() if isinstance(value, dict) else [value]
     for name in BIG_FIVE:
         words = words_for(Trait(name=name))

@@ -8,7 +8,7 @@ from tests.browser.quiz_model import Walk
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
-@pytest.mark.parametrize("kind", ["fixed", "adaptive"])
+@pytest.mark.parametrize("kind", ["fixed", "adaptive", "cards"])
 @pytest.mark.parametrize("seed", range(2, 10))
 async def test_screen_and_export_agree(page, quizzes, kind, seed):  # noqa: F811
     await Walk(page, quizzes, kind, seed).run(steps=60)

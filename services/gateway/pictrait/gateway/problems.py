@@ -14,7 +14,7 @@ from pictrait.runtime.statuses import status_of
 MEDIA_TYPE = "application/problem+json"
 EXPECTED_ERRORS = (AioRpcError, HTTPException, ClientDisconnect)
 
-_HTTP_STATUSES = {
+HTTP_STATUSES = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.UNAUTHENTICATED: 401,
     StatusCode.PERMISSION_DENIED: 403,
@@ -70,5 +70,5 @@ def problem_of(error: Exception) -> Problem:
             code, detail = error.code(), _DETAILS.get(error.code()) or error.details() or error.code().name
         case _:
             code, detail = status_of(error)
-    status = _HTTP_STATUSES.get(code, 500)
+    status = HTTP_STATUSES.get(code, 500)
     return Problem(status, code, detail, _HEADERS.get(status, {}))

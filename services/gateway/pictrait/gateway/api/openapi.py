@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import GenerateJsonSchema
 
 from pictrait.gateway import problems
+from pictrait.gateway.api.examples import body_example, parameter_examples
 from pictrait.gateway.api.json_shapes import input_shape, object_shape
 from pictrait.gateway.api.proto_comments import comment
 from pictrait.gateway.api.route import JSON, Route
@@ -17,7 +18,10 @@ Json = dict[str, Any]
 
 _ABOUT = """Picture quizzes that measure traits, and first impressions of faces. Taking a published quiz needs no key.
 Every other call needs an API key: the first is in the file `admin.key` of the server's home. A failure is an RFC 9457
-problem document."""
+problem document.
+
+The examples work on the server of `pictrait demo`. Fill in what is blank or in `<angle brackets>` from an earlier
+reply."""
 _SCHEMES = {
     "key": {"type": "http", "scheme": "bearer", "description": "An API key."},
     "attempt": {"type": "http", "scheme": "bearer", "description": "The token that starting the attempt returned."},
@@ -75,7 +79,7 @@ def _operation(route: Route, schemas: dict[Any, Json]) -> Json:
     if route.takes_files:
         operation["requestBody"] = {"required": True, "content": _FILES}
     elif shape := _body_shape(route):
-        operation["requestBody"] = {"content": {JSON: {"schema": schemas[shape]}}}
+        operation["requestBody"] = {"content": {JSON: {"schema": schemas[shape], "example": body_example(route)}}}
     return operation
 
 
@@ -83,6 +87,7 @@ def _parameters(route: Route) -> list[Json]:
     if route.takes_files:
         return []
     fields = TypeAdapter(input_shape(route.rpc.method.input_type)).json_schema(schema_generator=_Untitled)
+    examples = parameter_examples(route)
     return [
         {
             "name": name,
@@ -90,6 +95,7 @@ def _parameters(route: Route) -> list[Json]:
             "required": name in route.path_fields,
             "description": schema.pop("description", ""),
             "schema": schema,
+            **({"example": examples[name]} if name in examples else {}),
         }
         for name, schema in fields["properties"].items()
         if name in route.path_fields or not route.has_body

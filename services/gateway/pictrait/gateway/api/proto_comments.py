@@ -1,6 +1,7 @@
 """The protos' comments, which the stubs drop and a descriptor set beside them keeps."""
 
 import inspect
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -8,12 +9,22 @@ from typing import Any
 
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
+from pictrait.gateway.problems import HTTP_STATUSES
+
 _LISTS_OF_PARTS = {"message_type", "nested_type", "field", "service", "method"}
+_HTTP_STATUS_OF = {code.name: str(status) for code, status in HTTP_STATUSES.items()}
+# In quotes, a status's name is a field's value, which is the same over HTTP.
+_GRPC_STATUS = re.compile(rf'(?<!")\b({"|".join(_HTTP_STATUS_OF)})\b')
+_FOR_GRPC_ONLY = re.compile(r"\s*Over gRPC, .*", re.DOTALL)
 
 
 def comment(full_name: str) -> str:
-    """The comment above a message, field, service or method; "" if it has none."""
-    return _comments().get(full_name, "")
+    """The comment above a message, field, service or method; "" if it has none.
+
+    It is put in HTTP's terms: gRPC's statuses become HTTP's, and an ending that starts "Over gRPC, " is left out.
+    """
+    text = _FOR_GRPC_ONLY.sub("", _comments().get(full_name, ""))
+    return _GRPC_STATUS.sub(lambda found: f"status {_HTTP_STATUS_OF[found[1]]}", text)
 
 
 @cache

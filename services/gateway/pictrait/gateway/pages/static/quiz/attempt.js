@@ -62,13 +62,12 @@ export class Attempt {
     return adaptive && position + 1 < answered && !isSameChoice(chosen, options);
   }
 
-  /** `details` has the answer's `milliseconds`, and perhaps its `following` question. */
-  answer(position, options, details) {
+  answer(position, options, milliseconds) {
     const { questions, answered } = this.progress;
-    const { id, adaptive, chosen } = questions[position];
+    const { id, adaptive, chosen, next } = questions[position];
     if (position < answered && isSameChoice(chosen, options)) return;
     if (position === answered || adaptive) delete this.record.draft;
-    this.record.unsent.push({ id, options, ...details });
+    this.record.unsent.push({ id, options, milliseconds, following: next?.[options[0]] });
     this.save();
     this.#send();
   }

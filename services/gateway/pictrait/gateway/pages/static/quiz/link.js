@@ -2,7 +2,7 @@
 const UNFILLED = /^(?!\{[0-9a-f-]{36}\}$)(\$?\{.*\}|\[.*\]|<.*>|%.*%|#.*#|%7B.*%7D|undefined|null)$/i;
 
 /** What the page's address and the element's attributes say about the visit. `start` is for the call that starts. */
-export function readLink(element, { participant_parameter, link_parameters = [] }) {
+export function readLink(element, { participant_parameter, link_parameters = [], retakes }) {
   const query = new URLSearchParams(location.search);
   const attribute = (name) => element.getAttribute(name) ?? "";
   const id = (element.getAttribute("participant") ?? query.get(participant_parameter) ?? "").trim();
@@ -10,6 +10,7 @@ export function readLink(element, { participant_parameter, link_parameters = [] 
   return {
     participant: isUnfilled ? "" : id,
     isUnfilled,
+    retakes,
     start: {
       form: attribute("form"),
       group: attribute("group"),

@@ -35,7 +35,7 @@ export const withPictureOptions = {
   },
 };
 
-function optionButtons(options, onTap) {
+export function optionButtons(options, onTap) {
   return options.map((option, index) =>
     h("button.option", { onclick: () => onTap(option.id) }, h("kbd", {}, `${index + 1}`), h("span", {}, option.text)),
   );

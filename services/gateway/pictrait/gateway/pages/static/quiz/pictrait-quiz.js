@@ -117,14 +117,15 @@ class PictraitQuiz extends HTMLElement {
     const participant = this.#link.participant || typed.trim();
     const sendsId = participant && quiz.participant_ids !== "off";
     const known = sendsId ? this.#storage.of(participant) : [];
-    if (known.length) return this.#play(known);
+    const isRetake = quiz.retakes && !quiz.closed_by && known.at(-1)?.completed;
+    if (known.length && !isRetake) return this.#play(known);
     if (quiz.closed_by) return this.#showIntro(quiz, "This browser holds no answers for that id.", typed);
     // crypto.randomUUID needs HTTPS.
     const key = crypto.getRandomValues(new Uint32Array(6)).join("-");
     const start = { ...this.#link.start, ...fields, consent: true, consent_id: quiz.consent_id, request_id: key };
     if (sendsId) start.participant_id = participant;
     const { name, title, notice, participant_parameter: parameter } = quiz;
-    const earlier = this.#storage.inTab().filter((record) => record.participant === participant);
+    const earlier = isRetake ? known : this.#storage.inTab().filter((record) => record.participant === participant);
     this.#play([...earlier, { key, quiz: name, title, notice, parameter, participant, start, unsent: [] }]);
   }
 
@@ -136,7 +137,7 @@ class PictraitQuiz extends HTMLElement {
   /** Gives the tab to the person whose records these are, and shows the last of them. */
   async #play(records) {
     const view = this.#view;
-    const record = Object.assign(records.at(-1), { time: Date.now(), linked: Boolean(this.#link?.participant) });
+    const record = Object.assign(records.at(-1), { time: Date.now(), linked: Boolean(this.#link?.participant), retakes: this.#link?.retakes });
     this.#storage.setTab(records);
     this.#leave();
     const module = await this.#loadPlayer();

@@ -70,9 +70,9 @@ export class Player {
     view.show("question", questionScreen(view, this.#attempt, this.#position, actions));
   }
 
-  #submit = (options, details) =>
+  #submit = (options, milliseconds) =>
     this.#change(options, () => {
-      this.#attempt.answer(this.#position, options, details);
+      this.#attempt.answer(this.#position, options, milliseconds);
       this.#position += 1;
       this.#view.element.dispatchEvent(new Event("pictrait-answer"));
     });

@@ -1,8 +1,10 @@
 // An attempt's progress is `{questions, answered, total, result}`: the questions known so far, of which the first
 // `answered` have their `chosen` options. These functions return a new one, and follow the server's rules.
 
-export function progressOf({ history, question, upcoming, answered, total, result }) {
-  return { questions: [...history, ...(question ? [question] : []), ...upcoming], answered, total, result };
+/** The current question gets `next`: for each of its options, the question that follows, if the server names it. */
+export function progressOf({ history, question, next_questions, upcoming, answered, total, result }) {
+  const current = question ? [{ ...question, next: next_questions }] : [];
+  return { questions: [...history, ...current, ...upcoming], answered, total, result };
 }
 
 export function isSameChoice(first, second) {

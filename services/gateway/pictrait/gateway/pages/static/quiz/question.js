@@ -21,7 +21,7 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
     t,
     chosen,
     edit,
-    submit: (options, following) => submit(options, { milliseconds: Math.round(performance.now() - readyAt), following }),
+    submit: (options) => submit(options, Math.round(performance.now() - readyAt)),
   });
   const { buttons, confirm } = body;
   const stage = h("div.stage", {}, body.content);
@@ -32,7 +32,7 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
 
   function update() {
     // Nobody can judge pictures that they have not seen, and their time starts when they can.
-    const isReady = [...stage.querySelectorAll("img")].every(isLoaded);
+    const isReady = [...screen.querySelectorAll("img")].every(isLoaded);
     if (isReady) readyAt ??= performance.now();
     waiting.textContent = isReady ? "" : t("Waiting for the pictures…");
     if (confirm) confirm.disabled = !isReady;
@@ -45,16 +45,20 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
     back.classList.toggle("unseen", position === 0);
     forward.classList.toggle("unseen", Boolean(confirm) || position >= attempt.progress.answered);
     body.update?.();
+    // After the question's own pictures, which must not share a slow connection with up to eleven others.
+    if (isReady && stage.clientWidth) preload(Object.values(attempt.progress.questions[position].next ?? {}));
+  }
+
+  function preload(laterQuestions) {
+    for (const later of laterQuestions) formatOf(later).preload?.(later, stage);
   }
 
   function layOut() {
     if (!stage.clientWidth) return;
     columns = body.layOut?.(stage) ?? 1;
-    for (const later of questions.slice(position + 1, position + 1 + PRELOADED_QUESTIONS)) {
-      formatOf(later).preload?.(later, stage);
-    }
+    preload(questions.slice(position + 1, position + 1 + PRELOADED_QUESTIONS));
     // On each image, since Firefox passes no event through a disabled button.
-    for (const image of stage.querySelectorAll("img")) {
+    for (const image of screen.querySelectorAll("img")) {
       image.addEventListener("load", updateIfShowing);
       image.addEventListener("error", updateIfShowing);
     }
@@ -85,6 +89,7 @@ export function questionScreen(view, attempt, position, { step, submit, edit }) 
   const screen = h("section.screen.question", {},
     h("div.steps", {}, back, h("span", { id: "position" }, t(count, { n: position + 1, total })), forward),
     h("progress.progress", { value: position, max: total, "aria-labelledby": "position" }),
+    body.figure,
     body.instruction && h("p.prompt", { id: "prompt" }, body.instruction),
     heading(body.heading, { id: "ask", "aria-describedby": body.instruction ? "position prompt" : "position" }),
     stage,

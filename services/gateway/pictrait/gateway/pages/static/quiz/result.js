@@ -9,35 +9,54 @@ const MOSAIC_PICTURES = 30;
 
 export function resultScreen(view, attempt, again) {
   const { t } = view;
-  const { evidence, group } = attempt.progress.result;
+  const { group } = attempt.progress.result;
   const portrait = portraitOf(attempt, t);
-  const { pictures, traits } = portrait;
+  const { pictures, areRated, traits, leading } = portrait;
   const onward = onwardUrl(attempt);
-  const legend = t("The dot is the estimate, the band its 90% range, and the tick the middle of the study.");
+  const hasWarning = portrait.isSimulated || !traits.length;
+  const legend = t("The dot is your estimate, the band its 90% range, and the tick the middle of the people measured.");
+  const sharedScale = traits.every((trait) => trait.scale === traits[0].scale) && traits[0]?.scale;
+  const sketches = leading.filter((trait) => trait.portrait).map((trait) => sketch(trait, t));
   return h("section.screen.result", {},
     h("header", {},
-      pictures.length > 0 && h("p.eyebrow", {}, t("Your portrait in pictures")),
+      areRated && h("div.fan.hand", {}, pictures.map((option) => picture(option, 240, { title: option.caption }))),
+      (pictures.length > 0 || traits.length > 0) && h("p.eyebrow", {}, t("Your portrait")),
       heading(portrait.headline),
       attempt.preview && notice(t("Preview: these answers count nowhere.")),
-      evidence === "simulated" || !traits.length ? notice(portrait.notice) : h("p.small", {}, portrait.notice)),
-    pictures.length > 0 && h("div.portrait", {}, mosaic(pictures), shareButton(view, attempt.record.quiz, portrait)),
+      hasWarning && notice(portrait.notice)),
+    (pictures.length > 0 || traits.length > 0) && h("div.portrait", {},
+      !areRated && pictures.length > 0 && mosaic(pictures),
+      sketches,
+      shareButton(view, attempt.record.quiz, portrait)),
     h("div.reading", {},
       traits.length > 0 && [
-        ...traits.map((trait) => traitRow(trait, t)),
+        ...traits.map((trait) => traitRow(trait, sharedScale, t)),
+        sharedScale && h("p.small", {}, t("Scale: {name}", { name: sharedScale })),
         h("p.small", {}, legend, group && ` ${t("You are compared with: {group}.", { group: t(group) })}`),
+        !hasWarning && h("p.small", {}, portrait.notice),
         fitRating(attempt, t),
       ],
       !attempt.preview && !attempt.record.participant && keepBox(attempt, t),
       canStartAgain(attempt) && button(t("Take it again"), again, true),
       footer(view, pictures)),
-    onward && h("p.finish", {}, h("a.button", { href: onward, target: "_top" }, t("Finish the study"))));
+    onward && h("p.finish", {},
+      h("a.button", { href: onward, target: "_top" }, /^https?:/i.test(onward) ? t("Finish the study") : t("Back to the app"))));
 }
 
-/** A participant gets one attempt. Where ids are typed, though, the next person may use the same screen. */
+/** What one of the headline's traits tends to be like. */
+function sketch({ summary, portrait }, t) {
+  const line = (title, text) => h("div", {}, h("dt", {}, title), h("dd", {}, t(text)));
+  return h("article.sketch", {},
+    h("h2", {}, summary),
+    h("p", {}, t(portrait.shows)),
+    h("dl", {}, line(t("Good for"), portrait.good_for), line(t("Watch for"), portrait.watch)));
+}
+
+/** A participant gets one attempt, unless the quiz allows retakes. Where ids are typed, the next person may use the same screen. */
 function canStartAgain(attempt) {
-  const { participant, linked, start } = attempt.record;
+  const { participant, linked, start, retakes } = attempt.record;
   if (attempt.preview) return false;
-  if (participant && !linked) return true;
+  if (participant && (retakes || !linked)) return true;
   return !start.participant_id && !onwardUrl(attempt);
 }
 
@@ -59,7 +78,9 @@ export function complete(element, attempt) {
   if (onward && !Object.keys(result.traits).length) location.assign(onward);
 }
 
-const onwardUrl = ({ progress: { result }, preview }) => !preview && /^https?:\/\//i.test(result.redirect_url) && result.redirect_url;
+// The server lists no address that runs code. The page checks too, since it may be on someone else's site.
+const SAFE_ADDRESS = /^(?!(javascript|vbscript|data|blob):)[a-z][a-z0-9+.-]*:\/\//i;
+const onwardUrl = ({ progress: { result }, preview }) => !preview && SAFE_ADDRESS.test(result.redirect_url) && result.redirect_url;
 
 function mosaic(pictures) {
   let shown = 0;
@@ -75,18 +96,23 @@ function mosaic(pictures) {
   }));
 }
 
-function traitRow(trait, t) {
+function traitRow(trait, hasSharedScale, t) {
   const digits = Math.max(0, 1 - Math.floor(Math.log10(trait.scale_high - trait.scale_low || 1)));
   // In right-to-left text, this mark keeps a minus sign to the left of its number.
   const figure = (value) => (t.dir === "rtl" && value < 0 ? "\u200e" : "") + value.toFixed(Math.min(digits, 6));
   const figures = { score: figure(trait.score), low: figure(trait.low), high: figure(trait.high) };
   const scale = h("div.scale", { "aria-hidden": true }, h("i.band", {}), h("i.median", {}), h("i.dot", {}));
   for (const [name, place] of Object.entries(trait.at)) scale.style.setProperty(`--${name}`, `${place * 100}%`);
-  return h("article.trait", {},
+  const pole = (side) => h(trait.side === side ? "strong" : "span", {}, trait[`${side}_pole`]);
+  const range = { low: figure(trait.scale_low), high: figure(trait.scale_high) };
+  const scaleName = trait.scale ? t("Scale: {name}", { name: trait.scale }) : t("People scored {low} to {high}", range);
+  const rank = t("Higher than about {n}% of people", { n: Math.max(1, Math.min(Math.round(trait.percentile), 99)) });
+  return h(trait.side ? "article.trait" : "article.trait.unsure", {},
     h("div.ends", {}, h("h2", {}, trait.label), h("span", {}, t("{score} · range {low} to {high}", figures))),
     scale,
-    h("div.ends", {}, h("span", {}, trait.low_pole), h("span", {}, trait.high_pole)),
-    h("p", {}, trait.text));
+    h("div.ends", {}, pole("low"), pole("high")),
+    h("p", {}, trait.text),
+    h("p.small", {}, rank, !hasSharedScale && ` · ${scaleName}`));
 }
 
 function fitRating({ record: { id, token }, progress: { result } }, t) {

@@ -6,14 +6,16 @@
 //   preload(question, stage)   optional: fetches its pictures while an earlier question is on the stage
 //
 // `controls` has the translator `t`, `chosen()` for the ids now chosen, `edit(ids)` for a choice that may still change,
-// and `submit(ids, following)` to answer and go on. `following` is the next question, if the server named it ahead.
+// and `submit(ids)` to answer and go on.
 //
 // `body` returns the `heading`, the `content` for the stage and its `buttons`, one for each option. It may add an
-// `instruction`, a `confirm` button, `layOut(stage)`, which returns the number of columns, and `update()`.
+// `instruction`, a `figure` to go above the heading, a `confirm` button, `layOut(stage)`, which returns the number of
+// columns, and `update()`.
 import likeAny from "./like-any.js";
 import pickOne from "./pick-one.js";
+import rate from "./rate.js";
 import text from "./text.js";
 
-const FORMATS = { "like-any": likeAny, "pick-one": pickOne, text };
+const FORMATS = { "like-any": likeAny, "pick-one": pickOne, rate, text };
 
 export const formatOf = (question) => FORMATS[question.format];
