@@ -9,7 +9,7 @@ from skimage import data
 
 from pictrait.faces.finding.geometry import crop
 from pictrait.faces.model import starter_model
-from pictrait.faces.predict import frame_faces, judge, predict
+from pictrait.faces.predict import Framed, frame_faces, judge, predict
 from pictrait.faces.scorer.backbone import backbone_spec
 from pictrait.imaging.decode import decode
 from pictrait.runtime.inference.cache import converted
@@ -105,3 +105,10 @@ def test_an_upside_down_photo_scores_as_the_upright_one(backbone, detector, port
         for photo in (portrait, portrait[::-1, ::-1].copy())
     )
     assert np.abs(np.subtract(upright, turned)).mean() < 1.5
+
+
+def test_an_eye_that_a_detector_takes_for_a_face_gets_no_score(backbone, test_data, yunet):
+    photo = np.asarray(Image.open(test_data / "london" / "images" / "001_03.jpg"))
+    eye = frame_faces(photo, detector=yunet)[0].face.reframed((-0.19, -0.17, 0.3))
+    framed = Framed(eye, eye, crop(photo, eye))
+    assert judge(starter_model(), [framed], backbone(framed.crop[None])) == []

@@ -12,8 +12,10 @@ from numpy.typing import NDArray
 from pictrait.faces.finding.detection import SAME_FACE_DISTANCE, Detection, distance
 from pictrait.faces.finding.geometry import Face, Pixels, crop, shrink, whole_picture
 
-# YuNet finds faces of about 10 to 300 pixels. The second search is for a portrait's large face.
-SEARCH_SIDE, PORTRAIT_SIDE = 640, 160
+# YuNet finds faces of about 15 to 300 pixels. So it searches a small copy for a portrait's large face, and a larger copy
+# for other faces. That one takes most of the time, and is smaller if a face spans PORTRAIT_SHARE of the longer side.
+PORTRAIT_SIDE, BYSTANDER_SIDE, GROUP_SIDE = 160, 640, 1024
+PORTRAIT_SHARE = 0.2
 # Even a small photo is reduced, since a face of under 20 pixels is not worth the time to find it.
 LARGEST_SCALE = 0.6
 # On a narrower picture, OpenCV gives boxes of infinite size.
@@ -49,12 +51,10 @@ class YuNet:
         self._run(np.zeros((PATCH_SIDE, PATCH_SIDE, 3), np.uint8))
 
     def detect(self, pixels: Pixels, detail: float = 1) -> list[Detection]:
-        longest = min(SEARCH_SIDE * detail, LARGEST_SCALE * max(pixels.shape))
-        detections = []
-        for side in {longest, PORTRAIT_SIDE}:
-            small, scale = shrink(pixels, side)
-            detections += [replace(one, face=one.face.scaled(1 / scale)) for one in self._run(small)]
-        return detections
+        detections = self._search(pixels, PORTRAIT_SIDE)
+        is_portrait = any(one.face.size > PORTRAIT_SHARE * max(pixels.shape) for one in detections)
+        longest = detail * (BYSTANDER_SIDE if is_portrait else GROUP_SIDE)
+        return detections + self._search(pixels, min(longest, LARGEST_SCALE * max(pixels.shape)))
 
     def align(self, pixels: Pixels, detection: Detection) -> Detection | None:
         """YuNet underestimates a large tilt, so it looks again at the straightened face until the tilt settles."""
@@ -67,6 +67,10 @@ class YuNet:
             if abs(detection.face.tilt - view.tilt) < SETTLED_DEGREES:
                 break
         return detection if detection.confidence >= LEAST_ALIGNED else None
+
+    def _search(self, pixels: Pixels, longest: float) -> list[Detection]:
+        small, scale = shrink(pixels, longest)
+        return [replace(one, face=one.face.scaled(1 / scale)) for one in self._run(small)]
 
     def _in_patch(self, patch: Pixels) -> Detection | None:
         """The mean of what is found in the patch and in its mirror image, which cancels YuNet's lean to one side."""

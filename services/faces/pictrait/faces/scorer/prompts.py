@@ -30,7 +30,7 @@ SUBJECTS = {
     # Like a face, part of one, or often beside one.
     "near": (
         "a toy", "an emoji", "a statue", "a texture", "a blurry background", "clothing", "a hand", "an ear", "an eye",
-        "a mouth", "a neck",
+        "a mouth", "a neck", "a woman's eye", "a man's eye", "one eye and an eyebrow",
     ),
 }  # fmt: skip
 
