@@ -45,6 +45,8 @@ def show_version(version: Version) -> None:
     content, report = version.content, version.content.report
     questions = content.forms[0].questions
     forms = " and ".join(form.id for form in content.forms)
+    if content.rotate_forms and len(content.forms) > 2:
+        forms = f"{content.forms[0].id} to {content.forms[-1].id}"
     length = f"{'up to ' * report.adaptive}{report.length or len(questions)}"
     say(
         f"Quiz {version.quiz}, version {version.number}: {length} questions of {len(questions[-1].options)} "

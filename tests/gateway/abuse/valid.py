@@ -58,6 +58,7 @@ def valid_fields(stock):
         "ComposeQuestion": {"study": "spare", "pictures": stock.pictures[:2], "prompt": "Which is more like you?"},
         "DeleteQuestion": {"study": "study", "question": stock.spare_question["id"]},
         "BuildQuiz": {"study": "study", "quiz": "rebuilt", "questions": 2, "options": 3},
+        "NewQuiz": {"quiz": "deck"},
         "SimulateStudy": {"images": stock.images, "people": 30, "signal": 0.5},
         "RestyleImages": {"images": stock.images[:1], "styles": 2},
         "PlanStudy": {"study": "study"},

@@ -16,6 +16,8 @@ _CHECK_SECONDS = 0.7
 
 
 def routes(backend: Backend) -> list[BaseRoute]:
+    unready_while = backend.limits.unready_while
+
     async def alive(request: Request) -> Response:
         return JSONResponse({"alive": True})
 
@@ -23,7 +25,7 @@ def routes(backend: Backend) -> list[BaseRoute]:
         found = await asyncio.gather(*(_state(backend, service) for service in GRPC_SERVICES))
         states = dict(zip(GRPC_SERVICES, found, strict=True))
         # Respondents need no other service.
-        is_ready = states["quiz"] == "SERVING"
+        is_ready = states["quiz"] == "SERVING" and not (unready_while and unready_while.exists())
         return JSONResponse({"ready": is_ready, "services": states}, 200 if is_ready else 503)
 
     return [Route("/healthz", alive), Route("/readyz", ready)]

@@ -1,6 +1,7 @@
 """The gateway's own settings."""
 
 import ipaddress
+from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, PositiveFloat, PositiveInt
@@ -19,6 +20,8 @@ def _networks(listed: str) -> str:
 class GatewaySettings(EnvironmentSettings):
     # Addresses or networks, separated by commas. Only these may name the client in X-Forwarded-For.
     trusted_proxies: Annotated[str, AfterValidator(_networks)] = ""
+    # The gateway serves, but /readyz says no, for as long as this path exists.
+    unready_while: Path | None = None
     starts_per_second: PositiveFloat = 50
     starts_burst: PositiveInt = 2000
     # Longer than a respondent looks at a question, and than the usual minute for which a proxy keeps a connection.

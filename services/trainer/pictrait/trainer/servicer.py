@@ -33,6 +33,7 @@ class TrainerServicer(TrainerServiceServicer):
         jobs.define(ANALYSIS_PART, AnalysisPart, partial(analyze_part, bench))
         self._import = jobs.define("import-study", pb.ImportStudyRequest, partial(import_study, bench))
         self._build = jobs.define("build-quiz", pb.BuildQuizRequest, self._run_build)
+        self._new = jobs.define("new-quiz", pb.NewQuizRequest, self._run_new_quiz)
         self._simulate = jobs.define("simulate-study", pb.SimulateStudyRequest, self._run_simulation)
 
     def CreateStudy(self, request: pb.CreateStudyRequest, context: Context) -> pb.Study:
@@ -75,6 +76,12 @@ class TrainerServicer(TrainerServiceServicer):
         check_build(self._bench, request)
         return self._build(request, request.request_id)
 
+    def NewQuiz(self, request: pb.NewQuizRequest, context: Context) -> Job:
+        checked_name(request.quiz, "quiz")
+        if request.study:
+            self._bench.studies.summary(request.study)
+        return self._new(request, request.request_id)
+
     def SimulateStudy(self, request: pb.SimulateStudyRequest, context: Context) -> Job:
         check_photos(request.images)
         if request.ratings and request.people * len(request.images) > _MAX_SIMULATED_RATINGS:
@@ -95,6 +102,11 @@ class TrainerServicer(TrainerServiceServicer):
         from pictrait.trainer.builds.job import build_version
 
         return build_version(self._bench, request, job)
+
+    def _run_new_quiz(self, request: pb.NewQuizRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.deck.job import new_quiz
+
+        return new_quiz(self._bench, request, job)
 
     def _run_simulation(self, request: pb.SimulateStudyRequest, job: RunningJob) -> dict[str, str]:
         from pictrait.trainer.studies.simulation_job import simulate_study

@@ -60,6 +60,11 @@ def inherit(
         settings = replace(settings, norms_by=None)
     if not earlier.forms:
         return settings, []
+    if earlier.calibrated_study == request.study:
+        return settings, [
+            "The version before this one is the deck that collects this study's people. Publishing this one puts the "
+            "pictures alone at its link, and ends the collecting. To keep both, build under another name."
+        ]
     if earlier.report.study != request.study:
         return settings, [
             f'The version before this one came from another study, "{earlier.report.study}". Publishing this one '

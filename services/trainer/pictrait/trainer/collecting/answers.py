@@ -13,7 +13,7 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.formats import format_named
 from pictrait.trainer.collecting.covariate_questions import covariate_values
-from pictrait.trainer.collecting.deck_scores import trait_measure
+from pictrait.trainer.collecting.deck_scores import DECK, trait_measure
 from pictrait.trainer.collecting.store import CalibrationStore
 from pictrait.trainer.studies.questionnaires.instrument import Instrument
 from pictrait.trainer.studies.quiz_client import finished_attempts, is_careless, is_simulated, same_version
@@ -119,6 +119,11 @@ def collect(
                 shown = tuple(sorted(pictures[option.image] for option in question.options))
                 composed[calibration.simulated][shown] = question.prompt
 
+    if any(sample.people and sample.instrument.name == DECK for sample in samples):
+        notes.append(
+            "Those who took the Big Five deck have its scores as their traits. These are estimates from a few cards, "
+            "so accuracy here is agreement with the deck."
+        )
     if repeated:
         notes.append(f"Later attempts under a participant id that already counts were left out: {repeated:,}.")
     counts = [

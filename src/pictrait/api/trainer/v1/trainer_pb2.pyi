@@ -708,6 +708,41 @@ class Pin(_message.Message):
 Global___Pin: _TypeAlias = Pin  # noqa: Y015
 
 @_typing.final
+class NewQuizRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    QUIZ_FIELD_NUMBER: _builtins.int
+    STUDY_FIELD_NUMBER: _builtins.int
+    TITLE_FIELD_NUMBER: _builtins.int
+    CONSENT_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    quiz: _builtins.str
+    """A new name, or that of an earlier deck or of the study's own quiz, which then gets a new version."""
+    study: _builtins.str
+    """A study that has photos. Each attempt then ends with eight unscored questions about them, and calibrates the study."""
+    title: _builtins.str
+    """What respondents see at the top of the page."""
+    consent: _builtins.str
+    """What respondents agree to. There is a default. With a study, two sentences on the picture questions are added."""
+    request_id: _builtins.str
+    def __init__(
+        self,
+        *,
+        quiz: _builtins.str = ...,
+        study: _builtins.str = ...,
+        title: _builtins.str = ...,
+        consent: _builtins.str = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "quiz", b"quiz", "request_id", b"request_id", "study", b"study", "title", b"title"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___NewQuizRequest: _TypeAlias = NewQuizRequest  # noqa: Y015
+
+@_typing.final
 class SimulateStudyRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

@@ -60,6 +60,11 @@ class TrainerServiceStub:
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.BuildQuizRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
                 _registered_method=True)
+        self.NewQuiz = channel.unary_unary(
+                '/pictrait.api.trainer.v1.TrainerService/NewQuiz',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.NewQuizRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
+                _registered_method=True)
         self.SimulateStudy = channel.unary_unary(
                 '/pictrait.api.trainer.v1.TrainerService/SimulateStudy',
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.SimulateStudyRequest.SerializeToString,
@@ -140,6 +145,14 @@ class TrainerServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def NewQuiz(self, request, context):
+        """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
+        `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def SimulateStudy(self, request, context):
         """Invents people whose traits are linked to their taste in the given photos. The job's result maps the names of the
         tables ("people.csv", "favorites.csv", "ratings.csv") to files that can be downloaded or imported. It also has
@@ -204,6 +217,11 @@ def add_TrainerServiceServicer_to_server(servicer, server):
             'BuildQuiz': grpc.unary_unary_rpc_method_handler(
                     servicer.BuildQuiz,
                     request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.BuildQuizRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.SerializeToString,
+            ),
+            'NewQuiz': grpc.unary_unary_rpc_method_handler(
+                    servicer.NewQuiz,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.NewQuizRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.SerializeToString,
             ),
             'SimulateStudy': grpc.unary_unary_rpc_method_handler(
@@ -439,6 +457,33 @@ class TrainerService:
             target,
             '/pictrait.api.trainer.v1.TrainerService/BuildQuiz',
             pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.BuildQuizRequest.SerializeToString,
+            pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def NewQuiz(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.TrainerService/NewQuiz',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_trainer__pb2.NewQuizRequest.SerializeToString,
             pictrait_dot_api_dot_jobs_dot_v1_dot_jobs__pb2.Job.FromString,
             options,
             channel_credentials,

@@ -57,6 +57,10 @@ class TrainerServiceStub:
     """Builds and validates a quiz from a study's imported people and the finished attempts at its calibrations, and adds
     it, unpublished, to the quiz service. The job's result has `quiz` and `version`.
     """
+    NewQuiz: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.NewQuizRequest, _jobs_pb2.Job]
+    """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
+    `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+    """
     SimulateStudy: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.SimulateStudyRequest, _jobs_pb2.Job]
     """Invents people whose traits are linked to their taste in the given photos. The job's result maps the names of the
     tables ("people.csv", "favorites.csv", "ratings.csv") to files that can be downloaded or imported. It also has
@@ -93,6 +97,10 @@ class TrainerServiceAsyncStub(TrainerServiceStub):
     BuildQuiz: _aio.UnaryUnaryMultiCallable[_trainer_pb2.BuildQuizRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Builds and validates a quiz from a study's imported people and the finished attempts at its calibrations, and adds
     it, unpublished, to the quiz service. The job's result has `quiz` and `version`.
+    """
+    NewQuiz: _aio.UnaryUnaryMultiCallable[_trainer_pb2.NewQuizRequest, _jobs_pb2.Job]  # type: ignore[assignment]
+    """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
+    `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
     """
     SimulateStudy: _aio.UnaryUnaryMultiCallable[_trainer_pb2.SimulateStudyRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Invents people whose traits are linked to their taste in the given photos. The job's result maps the names of the
@@ -175,6 +183,16 @@ class TrainerServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
         """Builds and validates a quiz from a study's imported people and the finished attempts at its calibrations, and adds
         it, unpublished, to the quiz service. The job's result has `quiz` and `version`.
+        """
+
+    @_abc_1.abstractmethod
+    def NewQuiz(
+        self,
+        request: _trainer_pb2.NewQuizRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
+        """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
+        `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
         """
 
     @_abc_1.abstractmethod

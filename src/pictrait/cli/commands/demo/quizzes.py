@@ -5,19 +5,20 @@ from contextlib import suppress
 from pathlib import Path
 
 from pictrait.api.files.v1.files_pb2 import File
-from pictrait.api.quiz.v1.quizzes_pb2 import GetVersionRequest, PublishQuizRequest, Version
+from pictrait.api.quiz.v1.quizzes_pb2 import GetQuizRequest, GetVersionRequest, PublishQuizRequest, Version
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import Deployment
 from pictrait.cli.job_progress import run_job
 from pictrait.cli.output import warn
-from pictrait.cli.quiz_build import build_version
+from pictrait.cli.quiz_build import build_version, new_deck
 from pictrait.cli.restyled_photos import restyled
 from pictrait.cli.uploads import send_photos
 from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 
+DECK_NAME = "big-five"
 NAME, TASTE_NAME = "demo", "demo-taste"
 PEOPLE, SIGNAL = 1000, 0.7
 _BUILDS = (
@@ -29,7 +30,22 @@ _STYLES = 50
 _ENOUGH_PHOTOS, _WANTED_PICTURES = 400, 600
 
 
-def publish_demo(deployment: Deployment, images: Path | None) -> list[Version]:
+def publish_deck(deployment: Deployment) -> bool:
+    """Whether a quiz is live under the deck's name. A quiz that has that name already is left as it is."""
+    quizzes = deployment.connect("quiz").stub(QuizzesServiceStub)
+    try:
+        with domain_errors():
+            quiz = quizzes.GetQuiz(GetQuizRequest(quiz=DECK_NAME))
+    except NotFoundError:
+        new_deck(deployment, pb.NewQuizRequest(quiz=DECK_NAME))
+        quizzes.PublishQuiz(PublishQuizRequest(quiz=DECK_NAME, listed=True))
+        return True
+    if not quiz.live_version:
+        warn(f"This home has an unpublished quiz {DECK_NAME}. To serve it, run `pictrait quiz publish {DECK_NAME}`.")
+    return bool(quiz.live_version)
+
+
+def publish_simulated(deployment: Deployment, images: Path | None) -> list[Version]:
     """The paper's quiz, and a short taste quiz whose report compares the two methods."""
     quizzes, connection = deployment.connect("quiz").stub(QuizzesServiceStub), deployment.connect("trainer")
     trainer = connection.stub(TrainerServiceStub)

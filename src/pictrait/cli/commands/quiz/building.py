@@ -1,4 +1,4 @@
-"""Building a version, and reading how well it does."""
+"""Making a version, from the deck or from a study, and reading how well it does."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,11 +7,14 @@ import typer
 
 from pictrait.api.quiz.v1.quizzes_pb2 import GetVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.trainer.v1.pictures_pb2 import AddPhotosRequest
+from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceStub
 from pictrait.api.trainer.v1.reports_pb2 import GetReportDataRequest, GetReportPageRequest
 from pictrait.api.trainer.v1.reports_pb2_grpc import ReportsServiceStub
-from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest, Pin, ReplayQuizRequest
+from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest, NewQuizRequest, Pin, ReplayQuizRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import calling, connected, reach
+from pictrait.cli.job_progress import run_job
 from pictrait.cli.options import (
     Consent,
     Json,
@@ -27,18 +30,57 @@ from pictrait.cli.options import (
     file_to_write,
     names_in,
     number,
+    photo_folder,
     text,
 )
-from pictrait.cli.output import print_bytes, print_json, remark, show_table, warn
+from pictrait.cli.output import print_bytes, print_json, remark, show_result, show_table, warn
 from pictrait.cli.output_files import save
-from pictrait.cli.quiz_build import build_version
+from pictrait.cli.quiz_build import build_version, new_deck
 from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
-from pictrait.cli.uploads import send_file
+from pictrait.cli.uploads import send_file, send_photos
 from pictrait.cli.version_summary import show_version, version_record
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 from pictrait.runtime.limits import MAX_QUESTIONS
+from pictrait.runtime.names import checked_name
 
 app = typer.Typer()
+
+
+@app.command()
+def new(
+    quiz: QuizName,
+    images: Annotated[
+        Path | None, photo_folder("Also ask about these photos, to collect the study from which to build a quiz.")
+    ] = None,
+    title: Title = "",
+    consent: Consent = "",
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
+    """Make a quiz of the Big Five deck. It needs no photos, participants or model.
+
+    With --images, each attempt ends with eight unscored picture questions, and calibrates the study of the same name.
+    """
+    request = NewQuizRequest(quiz=checked_name(quiz, "quiz"), title=title, consent=consent)
+    with reach(server, "trainer", "quiz", *["concepts"] * bool(images)) as deployment:
+        if images:
+            trainer = deployment.connect("trainer")
+            addition = AddPhotosRequest(study=quiz, files=send_photos(trainer, images))
+            deployment.connect("concepts")
+            for note in run_job(trainer, trainer.stub(PicturesServiceStub).AddPhotos, addition)["notes"].splitlines():
+                warn(note)
+            request.study = quiz
+        result = new_deck(deployment, request)
+    counts = {key: int(value) for key, value in result.items() if key != "quiz"}
+    summary = f"Version {counts['version']} of {quiz} is the Big Five deck."
+    if images:
+        summary += (
+            f" It ends with {counts['picture_questions']} questions about your photos.\n"
+            f"After about {counts['people_needed']:,} people, `pictrait quiz build {quiz}` makes a pictures-only quiz. "
+            f"`pictrait study progress {quiz}` counts them."
+        )
+    show_result({"quiz": quiz, **counts}, as_json, summary)
+    remark(f"\nNext: pictrait quiz publish {quiz}")
 
 
 @app.command()

@@ -32,6 +32,7 @@ ROUTES = (
     Route("POST", "/v1/studies/{study}/calibrations", calibration("CreateCalibration")),
     Route("GET", "/v1/studies/{study}/progress", calibration("GetCalibrationProgress", MINUTES)),
     Route("POST", "/v1/studies/{study}:buildQuiz", trainer("BuildQuiz")),
+    Route("POST", "/v1/quizzes/{quiz}:new", trainer("NewQuiz")),
     Route("POST", "/v1/studies:simulate", trainer("SimulateStudy")),
     Route("POST", "/v1/images:restyle", trainer("RestyleImages", MINUTES)),
     Route("POST", "/v1/quizzes/{quiz}:replay", trainer("ReplayQuiz", MINUTES)),

@@ -10,7 +10,7 @@ export default async function quizzesPage() {
   const quizzes = await all("quizzes", "quizzes");
   return h("div.stack",
     heading("Quizzes", "Everything that people can answer: built quizzes, calibrations and evaluations.", can("researcher") && action("Import a version", askForFile)),
-    quizzes.length ? h("ul.tiles", quizzes.map(tile)) : empty("No quizzes yet", "A quiz is built from a study, or imported from another lab’s file.", next("/console/studies", "Go to the studies")));
+    quizzes.length ? h("ul.tiles", quizzes.map(tile)) : empty("No quizzes yet", "A quiz starts from the Big Five deck, is built from a study, or is imported from another lab’s file.", next("/console/studies", "Go to the studies")));
 }
 
 const tile = (quiz) =>

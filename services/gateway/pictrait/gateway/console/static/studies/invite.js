@@ -5,6 +5,7 @@ import { ask, check, choice, field, listed, NAME, row, text, valuesOf } from "..
 import { jobSlot } from "../kit/job.js";
 import { go, path, studyPlace } from "../kit/places.js";
 import { count, FORMATS, number, people, spelled } from "../kit/words.js";
+import { deckCard } from "../quizzes/deck.js";
 import { composedList } from "./composed.js";
 import { launchForm, linksOf } from "./launching.js";
 import { questionnaireField } from "./questionnaire.js";
@@ -95,6 +96,7 @@ export default async function inviteStep(study) {
     launched && launchedNotice(study, launched),
     h("p.lead", "People tap the pictures they like, then fill in a questionnaire. This calibration is what the quiz learns from. Already have such data? ", h("a", { href: studyPlace(study.name, "tables") }, "Import tables"), "."),
     h("div.split.even", card("What to ask", settings, slot.element), card("The plan", plan)),
+    deckCard(study.name),
   ];
 }
 
