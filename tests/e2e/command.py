@@ -6,10 +6,21 @@ import re
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import httpx
+
 EXECUTABLE = Path(sys.executable).with_name("pictrait")
+
+
+def wait_until_ready(url, seconds=600):
+    """The demo prints its link before it has built its simulated quizzes."""
+    deadline = time.monotonic() + seconds
+    while not httpx.get(f"{url}/readyz").is_success:
+        assert time.monotonic() < deadline
+        time.sleep(0.5)
 
 
 class Command:

@@ -15,6 +15,13 @@ from pictrait.runtime.channels import bearer
 from tests.quiz.samples import BIG_FIVE
 
 
+def _direction(form, card):
+    """How agreeing with a card goes with each trait, as a unit vector."""
+    loadings = np.reshape(form.scorer.taste.loadings, (len(form.questions), -1))[list(form.questions).index(card)]
+    along = np.array([trait.weights for trait in form.scorer.traits]) @ loadings
+    return along / np.linalg.norm(along)
+
+
 class Crowd:
     def __init__(self, quiz_service, photos):
         self._attempts, self._quizzes = quiz_service.stub(AttemptsServiceStub), quiz_service.stub(QuizzesServiceStub)
@@ -46,6 +53,9 @@ class Crowd:
             question = questions[attempt.question.id]
             if question.covariate:
                 chosen = [question.options[seed % len(question.options)].id]
+            elif question.format == "rate":
+                lean = _direction(form, question) @ [traits[trait.name] for trait in content.traits]
+                chosen = [question.options[int(np.clip(round(2.5 + 1.3 * lean + rng.normal(0, 0.5)), 0, 5))].id]
             elif question.format == "text":
                 name, item = key[question.id]
                 lean = traits[item.scale] * (-1 if item.reversed else 1) + rng.normal(0, 0.3)

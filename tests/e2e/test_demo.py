@@ -9,7 +9,7 @@ import pytest
 from pictrait.runtime.discovery import find
 from pictrait.runtime.services import SERVICES
 from pictrait.runtime.settings import Settings
-from tests.e2e.command import Command
+from tests.e2e.command import Command, wait_until_ready
 from tests.quiz.samples import BIG_FIVE
 from tests.server import eventually
 
@@ -49,9 +49,19 @@ def test_the_demo_adds_a_taste_quiz_of_ten_questions(demo):
     assert all(trait["validated"] for trait in taste["traits"].values())
 
 
+def test_the_link_comes_with_the_deck_and_readiness_with_the_simulated_quizzes(tmp_path):
+    with Command(tmp_path).serving("demo") as (_, url):
+        assert httpx.post(f"{url}/v1/quizzes/big-five/attempts", json={"consent": True}).is_success
+        assert httpx.get(f"{url}/readyz").status_code == 503
+        wait_until_ready(url)
+        assert httpx.get(f"{url}/v1/quizzes/demo-taste").is_success
+
+
 def test_a_second_demo_serves_the_same_quiz_and_its_link_leads_there(pictrait, demo):
     with pictrait.serving("demo") as (_, url):
-        assert "/q/demo" in httpx.get(url).text
+        home = httpx.get(url).text
+        assert home.index("/q/big-five") < home.index("/q/demo")
+        assert httpx.get(f"{url}/v1/quizzes/big-five").json()["version"] == 1
         report = httpx.get(f"{url}/v1/publishedQuizzes/demo-taste/report.html", timeout=60).text
         assert "vGBDT" in report
         assert '<section class="questions">' not in report

@@ -11,7 +11,7 @@ from pictrait.concepts.classifier.spec import classifier_spec
 from pictrait.faces.scorer.backbone import backbone_spec
 from pictrait.runtime.inference.weights import find_weights
 from pictrait.runtime.settings import Settings
-from tests.e2e.command import Command
+from tests.e2e.command import Command, wait_until_ready
 from tests.faces.photos import as_file, portrait_pixels
 from tests.runtime.inference.hub import running_hub
 
@@ -54,6 +54,8 @@ def hub():
 
 def run_both_jobs(pictrait):
     with pictrait.serving("demo") as (_, url):
+        assert httpx.post(f"{url}/v1/quizzes/big-five/attempts", json={"consent": True}).is_success
+        wait_until_ready(url)
         assert httpx.post(f"{url}/v1/quizzes/demo/attempts", json={"consent": True}).json()["total"] == 25
         for page in ("/q/demo", "/console/", "/docs", "/v1/publishedQuizzes/demo/report.html"):
             assert httpx.get(url + page, follow_redirects=True, timeout=60).status_code == 200

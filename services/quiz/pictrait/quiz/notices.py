@@ -76,15 +76,22 @@ def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool
     return f"{before_starting(version)} {about_scores}".strip()
 
 
+def _source(version: ServedVersion) -> str:
+    study = version.content.report.study
+    return f'the study "{study}"' if study else "a ready-made deck"
+
+
 def before_publishing(version: ServedVersion, live: ServedVersion | None, closed_by: str) -> list[str]:
     warnings = []
     if closed_by:
         warnings.append(f"No one can start until you change the quiz's fieldwork settings: {_WHY_CLOSED[closed_by]}.")
     if live and live.content.report.study != version.content.report.study:
         warnings.append(
-            f'This version comes from the study "{version.content.report.study}", and takes the link over from '
-            f'version {live.number}, which comes from "{live.content.report.study}". Rolling back undoes that.'
+            f"This version comes from {_source(version)}, and takes the link over from version {live.number}, which "
+            f"comes from {_source(live)}. Rolling back undoes that."
         )
+    if live and live.content.calibrated_study not in ("", version.content.calibrated_study):
+        warnings.append(f'The link will stop collecting people for the study "{live.content.calibrated_study}".')
     if version.evidence == "simulated":
         warnings.append("The quiz was built on simulated people. Its pages will say that its scores mean nothing.")
     for form in version.forms.values():

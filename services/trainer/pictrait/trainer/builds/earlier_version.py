@@ -66,9 +66,10 @@ def inherit(
             "pictures alone at its link, and ends the collecting. To keep both, build under another name."
         ]
     if earlier.report.study != request.study:
+        source = f'another study, "{earlier.report.study}"' if earlier.report.study else "the Big Five deck"
         return settings, [
-            f'The version before this one came from another study, "{earlier.report.study}". Publishing this one '
-            "changes what the quiz's link shows. To keep both, build under another name."
+            f"The version before this one came from {source}. Publishing this one changes what the quiz's link shows. "
+            "To keep both, build under another name."
         ]
     if not request.norms_by and (norms_by := earlier.forms[0].scorer.norms_by):
         if norms_by in covariates:
