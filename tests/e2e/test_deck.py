@@ -97,5 +97,5 @@ def test_either_method_builds_a_pictures_only_quiz_from_the_attempts(server, pic
 
 
 def test_deleting_the_study_leaves_the_link_open(server, pictrait, collected):
-    pictrait("study", "delete", "mine", "--yes")
+    pictrait("study", "delete", "mine")
     assert httpx.post(f"{server.url}/v1/quizzes/mine/attempts", json={"consent": True}).is_success
