@@ -42,8 +42,8 @@ def run(bench: Workbench, request: TrainFaceModelRequest, job: RunningJob) -> di
 def _note_on_starter(attributes: list[str]) -> str:
     """Says which attributes start from it. With none, the model would take on its terms for nothing."""
     known = starter_model().names
-    is_known = match_attributes(attributes, known).any(axis=0)
-    shared = [quoted(name) for name, yes in zip(attributes, is_known, strict=True) if yes]
+    matches = match_attributes(attributes, known)
+    shared = [quoted(name) for column, name in enumerate(attributes) if matches[:, column].any()]
     if not shared:
         raise InvalidInputError(
             f"The ratings are of {', '.join(map(quoted, attributes))}, and the starter model knows {', '.join(known)}. "
