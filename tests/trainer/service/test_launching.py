@@ -3,7 +3,7 @@
 import pytest
 
 from tests.quiz.samples import publish, publish_sample, sample_content
-from tests.trainer.service.calls import CAT, ESPRESSO, add, finish
+from tests.trainer.service.calls import CAT, ESPRESSO, add, finish, uploaded
 
 RANGES = {"lowest": 1, "highest": 5}
 
@@ -133,3 +133,15 @@ def test_returning_people_stay_out_of_an_evaluation_whatever_their_case_and_afte
     http.delete(f"/studies/{study}").raise_for_status()
     assert "are not new, and were left out: 1." in too_few()
     assert "study is not here" in too_few()
+
+
+def test_an_evaluation_needs_a_range_only_for_the_traits_that_were_imported(http, server, study):
+    calibrate(http, study)
+    tables = {"people.csv": b"person,E\nx,1\ny,2\n", "favorites.csv": b"person,image\nx,a\ny,b\n"}
+    people, favorites = uploaded(http, tables)
+    finish(http, http.post(f"/studies/{study}:import", json={"people": people, "favorites": favorites}))
+    content = sample_content(server.connect("quiz"))
+    content.report.study = study
+    publish(server.connect("quiz"), "mixed", content)
+    assert '"extraversion" ran from' in evaluate(http, "mixed", ranges=[])["error"]
+    assert evaluate(http, "mixed", ranges=[{"name": "extraversion", **RANGES}])["error"] == ""

@@ -132,17 +132,18 @@ def _traits(
 def _calibrated_ends(
     bench: Workbench, quiz_service: Connection, source: QuizContent, traits: Sequence[str]
 ) -> dict[str, tuple[float, float]]:
-    """The ends of each trait's scale, where all of the study's people were measured on one that is known."""
+    """The ends of each trait's scale, where everyone who has that trait was measured on one that is known."""
     highest: dict[str, set[int]] = {name: set() for name in traits}
     with suppress(NotFoundError):
         study = bench.studies.summary(source.report.study)
         is_simulated = source.report.evidence == "simulated"
         learned_from = [one for one in study.calibrations if is_simulated or not one.simulated]
-        for one in learned_from if not study.people else ():
+        for one in learned_from:
             if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
                 instrument = trait_measure(version.content).instrument
+                imported = {scale_for(trait.name, instrument) for trait in study.traits}
                 for name in traits:
-                    if scale_for(name, instrument) is not None:
+                    if scale_for(name, instrument) not in {None, *imported}:
                         highest[name].add(instrument.highest)
     return {name: (LOWEST, min(ends)) for name, ends in highest.items() if len(ends) == 1}
 
