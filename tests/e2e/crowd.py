@@ -17,8 +17,8 @@ from tests.quiz.samples import BIG_FIVE
 
 def _direction(form, card):
     """How agreeing with a card goes with each trait, as a unit vector."""
-    loadings = np.reshape(form.scorer.taste.loadings, (len(form.questions), -1))[list(form.questions).index(card)]
-    along = np.array([trait.weights for trait in form.scorer.traits]) @ loadings
+    position = list(form.questions).index(card)
+    along = np.array([trait.answer_weights[position] for trait in form.scorer.traits])
     return along / np.linalg.norm(along)
 
 

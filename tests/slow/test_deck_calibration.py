@@ -25,15 +25,16 @@ POOL = made_up_pool(subjects=8, each=20)
 
 
 def take_the_deck(rng):
-    """People's true traits in standard units, and the scores that the deck gives them."""
+    """People's traits as all of the cards would show them, in standard units, and their scores on the cards asked."""
     scorer = scorer_of(fitted_deck().forms[0])
     model = scorer.model
     latent = rng.standard_normal((PEOPLE, model.loadings.shape[1]))
     appeal = (model.offsets + latent @ model.loadings.T).reshape(PEOPLE, len(model.option_starts) - 1, -1)
     answers = (appeal[:, :, 1:] > rng.logistic(size=(*appeal.shape[:2], 1))).sum(axis=2)
     chosen = (answers[:, :, None] == np.arange(appeal.shape[2])).reshape(PEOPLE, -1)
-    (asked,) = as_asked(model, scorer.order, Responses(np.ones_like(chosen), chosen), [scorer.order.length])
-    traits = latent @ model.weights
+    every_card = Responses(np.ones_like(chosen), chosen)
+    (asked,) = as_asked(model, scorer.order, every_card, [scorer.order.length])
+    traits = scorer.score_responses(every_card).score
     return (traits - traits.mean(axis=0)) / traits.std(axis=0), scorer.score_responses(asked).score
 
 
