@@ -9,6 +9,7 @@ import pytest
 from pictrait.runtime.discovery import find
 from pictrait.runtime.services import SERVICES
 from pictrait.runtime.settings import Settings
+from tests.e2e.api_examples import prefilled_calls
 from tests.e2e.command import Command, wait_until_ready
 from tests.quiz.samples import BIG_FIVE
 from tests.server import eventually
@@ -104,3 +105,20 @@ def test_the_homes_key_is_not_sent_to_another_server(pictrait, tmp_path):
         colleague = Command(tmp_path, PICTRAIT_KEY=secret)
         assert colleague.json("--server", url, "quiz", "list") == pictrait.json("quiz", "list")
         assert "researcher" in colleague("quiz", "publish", "demo", "--server", url, status=1).stderr
+
+
+def test_the_examples_in_the_api_docs_succeed_as_they_stand(pictrait, demo):
+    # Neither has anything filled in. One would download a model, and the other takes a console's session for its key.
+    left_out = {"PrepareBackbone", "EndSession"}
+    headers = {"Authorization": f"Bearer {(pictrait.home / 'admin.key').read_text().strip()}"}
+    replies = {}
+    with pictrait.serving("serve") as (_, url), httpx.Client(base_url=url, headers=headers, timeout=120) as client:
+        for name, call in prefilled_calls(client.get("/openapi.json").json()):
+            if name in left_out:
+                continue
+            replies[name] = reply = client.request(**call)
+            is_job = reply.is_success and call["method"] == "post" and "done" in reply.json()
+            if is_job:
+                client.post(f"/v1/jobs/{reply.json()['id']}:cancel")
+    assert {"StartAttempt", "ListResults", "UpdateFieldwork", "BuildQuiz", "CreateKey"} <= set(replies)
+    assert {name: reply.text for name, reply in replies.items() if not reply.is_success} == {}

@@ -11,6 +11,7 @@ from pictrait.quiz import notices
 from pictrait.quiz.attempts.portraits import PORTRAITS
 from pictrait.quiz.attempts.reading import NO_HEADLINE
 from pictrait.quiz.attempts.trait_words import words_for
+from pictrait.trainer.deck.content import fitted_deck
 from tests.quiz.samples import BIG_FIVE
 
 _COMPONENT = files("pictrait.gateway.pages") / "static" / "quiz"
@@ -27,6 +28,8 @@ def server_phrases():
     for name, value in vars(notices).items():
         if name.isupper() and name not in _FOR_RESEARCHERS:
             texts += value.values() if isinstance(value, dict) else [value]
+    deck = fitted_deck()
+    texts += [deck.title, deck.report.sample, deck.traits[0].scale]
     for name in BIG_FIVE:
         words = words_for(Trait(name=name))
         texts += [words.label, words.low_pole, words.high_pole]

@@ -9,6 +9,7 @@ from typing import Any
 from pictrait.gateway.api.route import Route
 
 _NAMES: dict[str, Any] = {"quiz": "demo", "study": "demo", "number": 1}
+_ON_THE_DECK = {"GetPublishedQuiz", "StartAttempt", "FindResult", "ListResults"}
 _NOT_FILLED_IN = {
     *("DeleteQuiz", "RollBackQuiz", "UnpublishQuiz", "EraseAttempt", "DeleteStudy", "UpdateStudy", "ImportStudy"),
     *("CreateVersion", "ImportVersion"),
@@ -70,7 +71,8 @@ def parameter_examples(route: Route) -> dict[str, Any]:
     """By name, for those in the path and the query."""
     if route.name in _NOT_FILLED_IN:
         return {}
-    in_path = {name: value for name, value in _NAMES.items() if name in route.path_fields}
+    names = _NAMES | {"quiz": "big-five"} if route.name in _ON_THE_DECK else _NAMES
+    in_path = {name: value for name, value in names.items() if name in route.path_fields}
     return in_path | _QUERIES.get(route.name, {})
 
 

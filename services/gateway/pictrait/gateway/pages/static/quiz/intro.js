@@ -29,7 +29,7 @@ export function introScreen(view, quiz, link, { refusal, typed, back, hidesAnswe
       heading(t(quiz.title)),
       body,
       back,
-      quiz.sample && !quiz.closed_by && h("p.small", {}, t(quiz.sample)),
+      quiz.sample && !quiz.closed_by && h("p.small", {}, h("b", {}, t("About the scores:")), ` ${t(quiz.sample)}`),
       footer(view, cover, hidesAnswers)));
 }
 
