@@ -72,6 +72,9 @@ PhotoPaths = Annotated[list[Path], typer.Argument(metavar="PATH", help="Photos, 
 ImageFolder = Annotated[Path, photo_folder()]
 OutFolder = Annotated[Path, typer.Option(metavar="DIR", file_okay=False, help="The folder to write to.")]
 Captions = Annotated[Path | None, file_to_read("A table with `image` and any of `credit` and `alt`.")]
+RateAnswers = Annotated[list[str] | None, text("TEXT", "For rate: one answer. Repeat it, from lowest to highest.")]
+RatePrompt = Annotated[str, text("TEXT", "For rate: what to ask about each picture.")]
+RateCaptions = Annotated[Path | None, file_to_read("For rate: a table with `image` and `text`, its caption.")]
 
 StudyName = Annotated[str, typer.Argument(metavar="STUDY", help="The study's name.")]
 QuizName = Annotated[str, typer.Argument(metavar="QUIZ", help="The quiz's name.")]

@@ -87,6 +87,8 @@ def _question_record(question: content_pb2.FormQuestion) -> dict[str, Any]:
         "concept_id": question.concept_id,
         "trait": question.trait,
         "options": [option.image or option.text for option in question.options],
+        "picture": question.picture.image,
+        "text": question.text,
         "option_ids": [option.id for option in question.options],
     }
 

@@ -11,7 +11,7 @@ from pictrait.scoring.formats import picture_format_named
 from pictrait.scoring.formats.base import PictureFormat
 
 Asked = tuple[str, tuple[int, ...]]
-"""The name of a question's format, and its pictures of the pool."""
+"""The name of a question's format, and each option's picture of the pool. A `rate` question's options share one."""
 
 
 @dataclass(frozen=True)

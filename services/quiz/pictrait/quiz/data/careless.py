@@ -13,7 +13,7 @@ _LEAST_MILLISECONDS = 1000
 _LEAST_TIMED_ANSWERS = 5
 # Someone who chose by taste would keep to one place less often than once in this many.
 _ODDS = 10_000
-_LEAST_TEXT_ITEMS = 10
+_LEAST_ITEMS = 10
 
 
 def flags_of(batch: Batch) -> Flags:
@@ -30,7 +30,8 @@ def _is_too_fast(batch: Batch) -> Flags:
 def _keeps_to_one_place(batch: Batch) -> Flags:
     sizes, shown = batch.questions.size[batch.question], batch.shown
     # Liking all or none is the same in any order, and says nothing about position.
-    telling = ~batch.questions.is_text[batch.question] & (batch.bits != 0) & (batch.bits != (1 << sizes) - 1)
+    is_shuffled = ~batch.questions.has_ordered_options[batch.question]
+    telling = is_shuffled & (batch.bits != 0) & (batch.bits != (1 << sizes) - 1)
     places = np.add.reduceat(shown.is_chosen << shown.place, shown.starts[:-1])
     later, never_differs = _after_the_first(batch, telling, places)
     # The half keeps rounding from deciding odds of exactly that many.
@@ -38,8 +39,15 @@ def _keeps_to_one_place(batch: Batch) -> Flags:
 
 
 def _keeps_to_one_answer(batch: Batch) -> Flags:
-    is_item = (batch.questions.is_text & ~batch.questions.is_covariate)[batch.question]
-    return _after_the_first(batch, is_item, batch.bits)[1] & (batch.sums(is_item) >= _LEAST_TEXT_ITEMS)
+    """In the text items, or in the `rate` questions."""
+
+    def among(questions: Flags) -> Flags:
+        counted = questions[batch.question]
+        return _after_the_first(batch, counted, batch.bits)[1] & (batch.sums(counted) >= _LEAST_ITEMS)
+
+    questions = batch.questions
+    is_rated = questions.has_ordered_options & ~questions.is_text
+    return among(questions.is_text & ~questions.is_covariate) | among(is_rated)
 
 
 def _after_the_first(batch: Batch, counted: Flags, values: Numbers) -> tuple[Flags, Flags]:

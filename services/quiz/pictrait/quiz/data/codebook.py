@@ -12,7 +12,7 @@ from pictrait.tables.writing import more_csv, write_csv
 
 _HEADER = (
     *("file", "column", "meaning", "version", "form", "question", "format", "wording", "repeats"),
-    *("questionnaire", "scale", "reversed", "value", "option", "label", "alt", "credit"),
+    *("questionnaire", "scale", "reversed", "value", "option", "label", "alt", "credit", "picture"),
 )
 
 
@@ -64,7 +64,9 @@ def _question_rows(
         for number, option in enumerate(question.options):
             column = place.names[number if question_format.has_taps else 0], question_format.column_meaning
             label = option.text or option.image
-            yield "wide", *column, *details, place.first_value + number, option.id, label, option.alt, option.credit
+            shown = question.picture if question_format.has_one_picture else option
+            value = place.first_value + number
+            yield "wide", *column, *details, value, option.id, label, shown.alt, shown.credit, shown.image
         yield "wide", place.names[-1], "The response time in milliseconds. Empty if there is no answer.", *details
 
 

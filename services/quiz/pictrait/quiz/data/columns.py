@@ -15,7 +15,7 @@ OF_ATTEMPT = {
     "form": "The form that was given.",
     "finished": "1 if every question was answered. Otherwise any score rests on the answers so far.",
     "too_fast": "1 if at least half of five or more answers took under a second.",
-    "same_position": "1 if the pictures chosen were always in one place, or ten or more text items got one answer.",
+    "same_position": "1 if the pictures chosen were always in one place, or ten or more items or cards got one answer.",
     "failed_repeat": "1 if most judgments changed when questions were asked again.",
     "evidence": "What the version's accuracy rests on: observed, replayed, inferred or simulated.",
     "notice": "A warning about the scores, if there is one.",
@@ -42,8 +42,8 @@ OF_SCORE = {
 }
 OF_LONG_ROW = {
     "question": "The question's id in its form.",
-    "format": "pick-one, like-any or text.",
-    "option": "The option's id. A picture question has a row for each picture, and a text item one for its answer.",
+    "format": "pick-one, like-any, rate or text.",
+    "option": "The option's id. A rate or text question has one row, for its answer; others have one a picture.",
     "label": "The picture's name in its study, or the wording of the answer.",
     "value": "The option's number in its question, as in the wide file. Reversed items are not yet reversed.",
     "turn": "When the question was asked: 1 for the first.",
@@ -99,7 +99,8 @@ class Layout:
 
     def _columns(self, question: FormQuestion, first_value: int, place: str) -> QuestionColumns:
         options = tuple((one.image, one.text, *(size.sha256 for size in one.renditions)) for one in question.options)
-        key = question.id, question.format, question.prompt, question.text, options, first_value
+        picture = question.picture.image, *(size.sha256 for size in question.picture.renditions)
+        key = question.id, question.format, question.prompt, question.text, picture, options, first_value
         if key not in self._known:
             stem = f"q_{question.id}"
             endings = format_named(question.format).column_endings(len(options))

@@ -1,4 +1,4 @@
-"""The long layout: a row for each picture shown, and for each text item answered."""
+"""The long layout: a row for each picture shown, and for each answer in words."""
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
@@ -29,7 +29,9 @@ def long_file(layout: Layout, batches: Iterable[Batch]) -> Iterator[bytes]:
         attempts = np.array([f"{cells},".encode() for cells in beginnings], object)[batch.attempt]
         turns = _TURNS[np.arange(len(batch.attempt)) - batch.starts[batch.attempt]]
         times = np.array([b"%d\r\n" % time for time in batch.milliseconds.tolist()], object)
-        with_a_row = np.flatnonzero(shown.is_chosen | ~batch.questions.is_text[batch.question][shown.answer])
+        with_a_row = np.flatnonzero(
+            shown.is_chosen | ~batch.questions.has_ordered_options[batch.question][shown.answer]
+        )
         for start in range(0, len(with_a_row), _ROWS_AT_ONCE):
             rows = with_a_row[start : start + _ROWS_AT_ONCE]
             answers, places = shown.answer[rows], _PLACES[shown.place[rows], shown.is_chosen[rows].astype(int)]

@@ -29,6 +29,7 @@ class Questions:
         self.option_start = np.concatenate([form.rules.option_starts[:-1] for form in self.forms])
         formats = [format_named(question.format) for question in self.stored]
         self.is_text = np.array([one == TEXT for one in formats])
+        self.has_ordered_options = np.array([one.has_ordered_options for one in formats])
         self.has_taps = np.array([one.has_taps for one in formats])
         self.is_covariate = np.array([bool(question.covariate) for question in self.stored])
         places = [(form, position) for form in self.forms for position in range(len(form.questions))]

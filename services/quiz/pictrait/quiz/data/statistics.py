@@ -150,7 +150,7 @@ class _ByQuestion:
                 form=forms[number],
                 question_id=stored.id,
                 format=stored.format,
-                label=stored.text or stored.concept,
+                label=stored.text or stored.picture.image or stored.concept,
                 answered=len(times),
                 stopped=self._stopped[number],
                 reached=len(times) + self._expired_answers[number] + self._stopped[number],

@@ -9,11 +9,13 @@ from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 from pictrait.runtime.limits import MAX_QUESTIONS
+from pictrait.scoring.formats import RATE
 from pictrait.trainer.builds.request import NONE
 from pictrait.trainer.collecting.loaded_study import LoadedStudy
 from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
 from pictrait.trainer.methods.preparation.settings import VGBDT, BuildSettings
-from pictrait.trainer.studies.quiz_client import get_version
+from pictrait.trainer.studies.pictures.rate_questions import RateWords, pictures_named
+from pictrait.trainer.studies.quiz_client import get_version, same_version
 
 
 def newest_content(quiz_service: Connection, quiz: str) -> QuizContent:
@@ -28,6 +30,19 @@ def check_build_target(quiz: str, earlier: QuizContent) -> None:
     if earlier.questionnaires:
         kind = "an evaluation" if earlier.forms[0].HasField("scorer") else "a calibration"
         raise AlreadyExistsError(f'"{quiz}" is {kind}, and people may have its link. Give the quiz another name.')
+
+
+def earlier_rate_words(quiz_service: Connection, earlier: QuizContent, loaded: LoadedStudy) -> RateWords:
+    """Those of the study's newest `rate` calibration, under those of the quiz's newest version from this study."""
+    study, calibrated = loaded.stored.summary, RateWords()
+    for one in study.calibrations:
+        is_rate = one.design.format == RATE.name
+        if is_rate and (version := same_version(quiz_service, one.quiz, one.version, one.create_time)):
+            calibrated = RateWords.of_version(version.content)
+    kept = RateWords.of_version(earlier)
+    if earlier.report.study != study.name or not kept.answers:
+        return calibrated
+    return replace(kept, captions={**calibrated.captions, **kept.captions})
 
 
 def mark_pins(
@@ -48,7 +63,7 @@ def mark_pins(
 
 
 def _pictures(question: FormQuestion) -> frozenset[str]:
-    return frozenset(option.image for option in question.options)
+    return frozenset(pictures_named(question))
 
 
 def inherit(
@@ -87,7 +102,7 @@ def _with_pins(settings: BuildSettings, loaded: LoadedStudy, before: Form) -> tu
     position_of = {image.name: position for position, image in enumerate(loaded.stored.images)}
     kept, notes = [], []
     for question in (one for one in before.questions if one.pinned):
-        pictures = [position_of.get(option.image, -1) for option in question.options]
+        pictures = [position_of.get(name, -1) for name in pictures_named(question)]
         if set(pictures) in map(set, settings.pinned):
             continue
         if obstacle := _obstacle(pictures, settings, loaded):
@@ -106,6 +121,8 @@ def _obstacle(pictures: list[int], settings: BuildSettings, loaded: LoadedStudy)
     concepts = set(settings.excluded_concepts)
     if settings.method == VGBDT:
         return f"the method {VGBDT} takes no pins"
+    if settings.is_rate != (len(pictures) == 1):
+        return "it does not fit this format"
     if -1 in pictures:
         return "one of its pictures has left the study"
     if any(picture in settings.excluded_pictures or concepts & _concepts_of(picture, loaded) for picture in pictures):

@@ -1,5 +1,7 @@
 """From a stored study to a new version in the quiz service."""
 
+from dataclasses import replace
+
 from pictrait.api.quiz.v1.content_pb2 import QuizContent, Trait
 from pictrait.api.quiz.v1.quizzes_pb2 import CreateVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
@@ -8,7 +10,13 @@ from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
 from pictrait.trainer.builds.algorithms.build import build_quiz
-from pictrait.trainer.builds.earlier_version import check_build_target, inherit, mark_pins, newest_content
+from pictrait.trainer.builds.earlier_version import (
+    check_build_target,
+    earlier_rate_words,
+    inherit,
+    mark_pins,
+    newest_content,
+)
 from pictrait.trainer.builds.messages import form_message, report_message
 from pictrait.trainer.builds.settings import study_settings
 from pictrait.trainer.collecting.loaded_study import load_study
@@ -28,6 +36,11 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
         earlier = newest_content(quiz_service, quiz_name)
         check_build_target(quiz_name, earlier)
         settings, inherited = inherit(study_settings(request, loaded, earlier), request, loaded, earlier)
+        rate_words = None
+        if settings.is_rate:
+            rate_words = earlier_rate_words(quiz_service, earlier, loaded)
+            rate_words = rate_words.updated(bench, request.rate, loaded.stored.images)
+            settings = replace(settings, answers=len(rate_words.answers) or None)
         quiz = build_quiz(loaded.study, settings, part_of(job.progress, 0.02, 0.85))
         shown = (picture for form in quiz.forms for question in form.questions for picture in question.pictures)
         sizes = send_pictures(bench, quiz_service, loaded.stored, shown, part_of(job.progress, 0.85, 1))
@@ -36,7 +49,10 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
             title=request.title,
             consent=request.consent,
             traits=[_trait(name, loaded.stored.summary, words) for name in loaded.study.trait_names],
-            forms=[form_message(form, loaded.stored, loaded.analyzed, sizes, loaded.prompts) for form in quiz.forms],
+            forms=[
+                form_message(form, loaded.stored, loaded.analyzed, sizes, loaded.prompts, rate_words)
+                for form in quiz.forms
+            ],
             report=report_message(quiz, loaded.stored, bench.studies.count_build(request.study, job.id)),
         )
         pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]

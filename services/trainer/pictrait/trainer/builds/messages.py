@@ -5,21 +5,28 @@ from dataclasses import asdict
 
 from pictrait.api.quiz.v1 import content_pb2 as pb
 from pictrait.api.quiz.v1 import report_pb2
+from pictrait.scoring.formats import RATE
 from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.builds.algorithms.built_quiz import BuiltForm, BuiltQuiz
 from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
 from pictrait.trainer.studies.pictures.options import Sizes, options_of
+from pictrait.trainer.studies.pictures.rate_questions import RateWords
 from pictrait.trainer.studies.storage.analyses import AnalyzedPool
 from pictrait.trainer.studies.storage.studies import StoredStudy
 from pictrait.trainer.validation.report.verdict import verdict
 
 
 def form_message(
-    form: BuiltForm, study: StoredStudy, analyzed: AnalyzedPool, sizes: Sizes, prompts: Mapping[tuple[int, ...], str]
+    form: BuiltForm,
+    study: StoredStudy,
+    analyzed: AnalyzedPool,
+    sizes: Sizes,
+    prompts: Mapping[tuple[int, ...], str],
+    rate_words: RateWords | None = None,
 ) -> pb.Form:
     message = pb.Form(id=form.id, scorer=scorer_message(form.scorer))
     for number, built in enumerate(form.questions, 1):
-        message.questions.add(
+        question = message.questions.add(
             id=question_id(form, number),
             format=form.format,
             concept_id=built.concept,
@@ -28,6 +35,8 @@ def form_message(
             prompt=prompts.get(tuple(sorted(built.pictures)), ""),
             options=options_of(question_id(form, number), built.pictures, study, analyzed, sizes),
         )
+        if form.format == RATE.name:
+            (rate_words or RateWords()).apply(question, len(form.scorer.rating_cuts) + 1)
     return message
 
 

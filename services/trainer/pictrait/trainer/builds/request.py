@@ -4,6 +4,7 @@ from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.names import checked_name
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
+from pictrait.trainer.studies.pictures.rate_questions import check_rate_wording
 from pictrait.trainer.studies.workbench import Workbench
 
 NONE = "none"
@@ -14,6 +15,7 @@ def check_build(bench: Workbench, request: BuildQuizRequest) -> None:
     study = bench.studies.summary(request.study)
     checked_name(request.quiz or request.study, "quiz")
     plain_settings(request)
+    check_rate_wording(request.rate, request.format)
     covariates = dict.fromkeys([*study.covariates, *(name for one in study.calibrations for name in one.covariates)])
     if request.norms_by and request.norms_by not in (*covariates, NONE):
         has = ", ".join(covariates) or "none; name them when you import or calibrate it"

@@ -10,13 +10,14 @@ from pictrait.trainer.builds.request import NONE, plain_settings
 from pictrait.trainer.collecting.loaded_study import LoadedStudy
 from pictrait.trainer.methods.preparation.settings import BuildSettings, PinConflictError
 from pictrait.trainer.studies.pictures.finder import PictureFinder
+from pictrait.trainer.studies.pictures.rate_questions import pictures_named
 
 
 def study_settings(request: BuildQuizRequest, loaded: LoadedStudy, newest: QuizContent) -> BuildSettings:
     """newest: the quiz's newest version, whose questions a pin may name."""
     finder, pins = PictureFinder(loaded.stored.images), [pin for pin in request.pins if pin.question != NONE]
     questions = [one for form in newest.forms for one in form.questions]
-    earlier = {one.id: [option.image for option in one.options] for one in questions}
+    earlier = {one.id: pictures_named(one) for one in questions}
     for pin in pins:
         if pin.question and pin.question not in earlier:
             raise InvalidInputError(

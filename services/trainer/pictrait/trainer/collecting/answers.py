@@ -170,10 +170,12 @@ def _layout(content: QuizContent, pictures: Mapping[str, int]) -> tuple[list[Ask
     for form in content.forms:
         first, bits = len(asked), {}
         for question in _picture_questions(form):
-            options = [option for option in question.options if option.image in pictures]
+            # A `rate` question's options are all about its own picture.
+            images = {option.id: option.image or question.picture.image for option in question.options}
+            options = [option for option in question.options if images[option.id] in pictures]
             if len(options) == len(question.options) or (options and format_named(question.format).has_taps):
                 bits[question.id] = dict.fromkeys((option.id for option in question.options), 0)
                 bits[question.id] |= {option.id: 1 << bit for bit, option in enumerate(options)}
-                asked.append((question.format, tuple(pictures[option.image] for option in options)))
+                asked.append((question.format, tuple(pictures[images[option.id]] for option in options)))
         forms[form.id] = _Form(range(first, len(asked)), bits)
     return asked, forms

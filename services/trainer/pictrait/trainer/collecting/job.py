@@ -15,6 +15,7 @@ from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.collecting.shown_scales import shown_scales
 from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration
+from pictrait.trainer.methods.preparation.answer_scale import DEFAULT_ANSWERS
 from pictrait.trainer.studies.pictures.options import Sizes, options_of, send_pictures
 from pictrait.trainer.studies.quiz_client import get_version, live_version, publish
 from pictrait.trainer.studies.workbench import Workbench
@@ -102,7 +103,7 @@ def _check_not_running(quiz_service: Connection, name: str, replace_version: int
 
 
 def picture_question(blueprint: Blueprint, question_id: str, planned: PlannedQuestion, sizes: Sizes) -> FormQuestion:
-    return FormQuestion(
+    question = FormQuestion(
         id=question_id,
         format=blueprint.format.name,
         concept_id=planned.concept,
@@ -110,6 +111,9 @@ def picture_question(blueprint: Blueprint, question_id: str, planned: PlannedQue
         prompt=planned.prompt,
         options=options_of(question_id, planned.pictures, blueprint.stored, blueprint.analyzed, sizes),
     )
+    if blueprint.format.has_one_picture:
+        blueprint.rate_words.apply(question, len(blueprint.rate_words.answers) or DEFAULT_ANSWERS)
+    return question
 
 
 def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:

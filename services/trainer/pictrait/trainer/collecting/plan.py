@@ -19,6 +19,7 @@ from pictrait.trainer.methods.preparation.concepts import find_concepts
 from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.studies.pictures.composed_questions import check_question
 from pictrait.trainer.studies.pictures.finder import PictureFinder
+from pictrait.trainer.studies.pictures.rate_questions import RateWords, check_rate_wording
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
 from pictrait.trainer.studies.questionnaires.instrument import Instrument
 from pictrait.trainer.studies.storage.analyses import AnalyzedPool
@@ -41,6 +42,7 @@ class Blueprint:
     options: int
     forms: list[list[PlannedQuestion]]
     covariates: list[FormQuestion]
+    rate_words: RateWords
 
     @property
     def shares(self) -> dict[int, float]:
@@ -59,13 +61,20 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: 
     options = design.options if design.HasField("options") else BuildSettings().options
     question_format = picture_format_named(design.format) if design.format else LIKE_ANY
     # A calibration's questions obey the same limits as those that are built from it.
-    BuildSettings(options=options)
+    options = BuildSettings(options=options, format=question_format.name).pictures_per_question
+    check_rate_wording(design.rate, question_format.name)
     minutes = design.minutes if design.HasField("minutes") else sizing.DEFAULT_MINUTES
     if not 1 <= minutes <= _MAX_MINUTES:
         raise InvalidInputError(f"A calibration cannot take {minutes:g} minutes. Ask for 1 to {_MAX_MINUTES}.")
     stored = bench.studies.load(study)
     instrument, analyzed = chosen_instrument(bench, design.questionnaire), load_pool(bench, stored)
     composed = _composed(bench, design, stored)
+    if composed and question_format.has_one_picture:
+        raise PreconditionError(
+            "A composed question has several pictures, and a rate question has one. Remove the composed questions, or "
+            "choose another format."
+        )
+    rate_words = RateWords().updated(bench, design.rate, stored.images)
     covariates = covariate_questions(design.covariates, stored.summary.covariates)
     items = len(instrument.items) + len(covariates)
 
@@ -92,7 +101,7 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: 
             f'A question needs {options} related pictures that look different, and the study "{study}" has no such '
             "group. Add photos, ask for fewer options, or compose questions by hand."
         )
-    return Blueprint(stored, analyzed, instrument, question_format, options, forms, covariates)
+    return Blueprint(stored, analyzed, instrument, question_format, options, forms, covariates, rate_words)
 
 
 def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb.CalibrationPlan:

@@ -15,6 +15,7 @@ from pictrait.scoring.stored import scorer_of
 from pictrait.tables.declarations import parse_declarations
 from pictrait.tables.table import listed, quoted
 from pictrait.trainer.methods.preparation.preferences import like_threshold
+from pictrait.trainer.studies.pictures.rate_questions import pictures_named
 from pictrait.trainer.studies.quiz_client import get_version
 from pictrait.trainer.studies.readers.preferences import RATING, read_ratings
 from pictrait.trainer.studies.tables import Preferences
@@ -33,8 +34,8 @@ def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQui
     with bench.connect("quiz") as quiz_service:
         content = get_version(quiz_service, request.quiz, request.version).content
     form = _scored_form(content, request.form)
-    names = list(dict.fromkeys(option.image for question in form.questions for option in question.options))
-    questions = [[names.index(option.image) for option in question.options] for question in form.questions]
+    names = list(dict.fromkeys(name for question in form.questions for name in pictures_named(question)))
+    questions = [[names.index(name) for name in pictures_named(question)] for question in form.questions]
     in_quiz = len(names)
     # Knowing the study's other pictures keeps their ratings from being matched loosely to the quiz's.
     names += sorted({image.name for image in bench.pictures.all(content.report.study)}.difference(names))
@@ -121,7 +122,13 @@ def replay_form(
     if not question_format.is_comparison:
         _check_scale(scorer, person, rating)
     like_from = like_threshold(rating) if scorer.like_from is None else scorer.like_from
-    answers = Ratings(person, image, rating, n_people).answer(pictures, question_format, like_from)
+    ratings = Ratings(person, image, rating, n_people)
+    if not question_format.has_one_picture:
+        answers = ratings.answer(pictures, question_format, like_from)
+    elif scorer.rating_cuts:
+        answers = ratings.rate(pictures, scorer.rating_cuts)
+    else:
+        raise PreconditionError("This version does not say which ratings stand for its answers. Build it from a study.")
     (responses,) = as_asked(scorer.model, scorer.order, answers, [len(pictures)])
     answered = np.logical_or.reduceat(responses.seen, scorer.model.option_starts[:-1], axis=1).sum(axis=1)
     return scorer.score_responses(responses), answered

@@ -19,7 +19,7 @@ from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_
 from pictrait.api.quiz.v1 import content_pb2 as pictrait_dot_api_dot_quiz_dot_v1_dot_content__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n)pictrait/api/trainer/v1/calibration.proto\x12\x17pictrait.api.trainer.v1\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\x1a\"pictrait/api/quiz/v1/content.proto\"O\n\x13QuestionnaireChoice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\x05items\x18\x02 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\"y\n\x14QuestionnaireSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05items\x18\x03 \x01(\x05\x12\x0e\n\x06scales\x18\x04 \x03(\t\x12\x15\n\rneeds_wording\x18\x05 \x01(\x08\x12\x0e\n\x06source\x18\x06 \x01(\t\"\xfe\x02\n\x11\x43\x61librationDesign\x12\x43\n\rquestionnaire\x18\x01 \x01(\x0b\x32,.pictrait.api.trainer.v1.QuestionnaireChoice\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x14\n\x07minutes\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07options\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12<\n\tquestions\x18\x05 \x03(\x0b\x32).pictrait.api.trainer.v1.ComposedQuestion\x12\x0c\n\x04seed\x18\x06 \x01(\r\x12>\n\ncovariates\x18\x07 \x03(\x0b\x32*.pictrait.api.trainer.v1.CovariateQuestion\x12\x13\n\x0bshow_scores\x18\n \x01(\x08\x12/\n\x05norms\x18\x0b \x03(\x0b\x32 .pictrait.api.quiz.v1.ScaleNormsB\n\n\x08_minutesB\n\n\x08_options\"@\n\x11\x43ovariateQuestion\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07\x61nswers\x18\x03 \x03(\t\"4\n\x10\x43omposedQuestion\x12\x10\n\x08pictures\x18\x01 \x03(\t\x12\x0e\n\x06prompt\x18\x02 \x01(\t\"\xbc\x02\n\x0f\x43\x61librationPlan\x12\x39\n\x08\x63oncepts\x18\x01 \x03(\x0b\x32\'.pictrait.api.trainer.v1.PlannedConcept\x12\x10\n\x08pictures\x18\x02 \x01(\x05\x12\x17\n\x0funused_pictures\x18\x03 \x01(\x05\x12\r\n\x05\x66orms\x18\x04 \x01(\x05\x12\x19\n\x11picture_questions\x18\x05 \x01(\x05\x12\x12\n\ntext_items\x18\x06 \x01(\x05\x12\x0f\n\x07minutes\x18\x07 \x01(\x01\x12\x0e\n\x06traits\x18\x08 \x03(\t\x12\x15\n\rpeople_needed\x18\t \x01(\x05\x12\x0e\n\x06people\x18\n \x01(\x05\x12\x19\n\x11views_per_picture\x18\x0b \x01(\x01\x12\x13\n\x0bleast_views\x18\x0c \x01(\x01\x12\r\n\x05notes\x18\r \x03(\t\"<\n\x0ePlannedConcept\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08pictures\x18\x03 \x01(\x05\"\xa3\x02\n\x13\x43\x61librationProgress\x12\x0e\n\x06people\x18\x01 \x01(\x05\x12\x10\n\x08\x63\x61reless\x18\x02 \x01(\x05\x12\x11\n\tsimulated\x18\x03 \x01(\x08\x12\x19\n\x11views_per_picture\x18\x04 \x01(\x01\x12\x13\n\x0bleast_views\x18\x05 \x01(\x05\x12\x35\n\x06scales\x18\x06 \x03(\x0b\x32%.pictrait.api.trainer.v1.ScaleSummary\x12\r\n\x05notes\x18\x07 \x03(\t\x12\x13\n\x0breal_people\x18\x08 \x01(\x05\x12\x18\n\x10simulated_people\x18\t \x01(\x05\x12\x15\n\rpeople_needed\x18\n \x01(\x05\x12\x1b\n\x13people_still_needed\x18\x0b \x01(\x05\"|\n\x0cScaleSummary\x12\x15\n\rquestionnaire\x18\x01 \x01(\t\x12\r\n\x05scale\x18\x02 \x01(\t\x12\x0e\n\x06people\x18\x03 \x01(\x05\x12\x0c\n\x04mean\x18\x04 \x01(\x01\x12\n\n\x02sd\x18\x05 \x01(\x01\x12\x12\n\x05\x61lpha\x18\x06 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_alpha\"\x1b\n\x19ListQuestionnairesRequest\"c\n\x1aListQuestionnairesResponse\x12\x45\n\x0equestionnaires\x18\x01 \x03(\x0b\x32-.pictrait.api.trainer.v1.QuestionnaireSummary\"s\n\x16PlanCalibrationRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12:\n\x06\x64\x65sign\x18\x02 \x01(\x0b\x32*.pictrait.api.trainer.v1.CalibrationDesign\x12\x0e\n\x06people\x18\x03 \x01(\x05\"\xe4\x01\n\x18\x43reateCalibrationRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12:\n\x06\x64\x65sign\x18\x02 \x01(\x0b\x32*.pictrait.api.trainer.v1.CalibrationDesign\x12\x0c\n\x04quiz\x18\x03 \x01(\t\x12\r\n\x05title\x18\x04 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x05 \x01(\t\x12\x11\n\tsimulated\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0f\n\x07publish\x18\x08 \x01(\x08\x12\x17\n\x0freplace_version\x18\t \x01(\x05\".\n\x1dGetCalibrationProgressRequest\x12\r\n\x05study\x18\x01 \x01(\t2\x9e\x04\n\x12\x43\x61librationService\x12\x89\x01\n\x12ListQuestionnaires\x12\x32.pictrait.api.trainer.v1.ListQuestionnairesRequest\x1a\x33.pictrait.api.trainer.v1.ListQuestionnairesResponse\"\n\xca\xf3\x18\x06viewer\x12|\n\x0fPlanCalibration\x12/.pictrait.api.trainer.v1.PlanCalibrationRequest\x1a(.pictrait.api.trainer.v1.CalibrationPlan\"\x0e\xca\xf3\x18\nresearcher\x12q\n\x11\x43reateCalibration\x12\x31.pictrait.api.trainer.v1.CreateCalibrationRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12\x8a\x01\n\x16GetCalibrationProgress\x12\x36.pictrait.api.trainer.v1.GetCalibrationProgressRequest\x1a,.pictrait.api.trainer.v1.CalibrationProgress\"\n\xca\xf3\x18\x06viewerb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n)pictrait/api/trainer/v1/calibration.proto\x12\x17pictrait.api.trainer.v1\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\x1a\"pictrait/api/quiz/v1/content.proto\"O\n\x13QuestionnaireChoice\x12\x0c\n\x04name\x18\x01 \x01(\t\x12*\n\x05items\x18\x02 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\"y\n\x14QuestionnaireSummary\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05title\x18\x02 \x01(\t\x12\r\n\x05items\x18\x03 \x01(\x05\x12\x0e\n\x06scales\x18\x04 \x03(\t\x12\x15\n\rneeds_wording\x18\x05 \x01(\x08\x12\x0e\n\x06source\x18\x06 \x01(\t\"\xb2\x03\n\x11\x43\x61librationDesign\x12\x43\n\rquestionnaire\x18\x01 \x01(\x0b\x32,.pictrait.api.trainer.v1.QuestionnaireChoice\x12\x0e\n\x06\x66ormat\x18\x02 \x01(\t\x12\x14\n\x07minutes\x18\x03 \x01(\x01H\x00\x88\x01\x01\x12\x14\n\x07options\x18\x04 \x01(\x05H\x01\x88\x01\x01\x12<\n\tquestions\x18\x05 \x03(\x0b\x32).pictrait.api.trainer.v1.ComposedQuestion\x12\x0c\n\x04seed\x18\x06 \x01(\r\x12>\n\ncovariates\x18\x07 \x03(\x0b\x32*.pictrait.api.trainer.v1.CovariateQuestion\x12\x13\n\x0bshow_scores\x18\n \x01(\x08\x12/\n\x05norms\x18\x0b \x03(\x0b\x32 .pictrait.api.quiz.v1.ScaleNorms\x12\x32\n\x04rate\x18\x0c \x01(\x0b\x32$.pictrait.api.trainer.v1.RateWordingB\n\n\x08_minutesB\n\n\x08_options\"]\n\x0bRateWording\x12\x0f\n\x07\x61nswers\x18\x01 \x03(\t\x12\x0e\n\x06prompt\x18\x02 \x01(\t\x12-\n\x08\x63\x61ptions\x18\x03 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\"@\n\x11\x43ovariateQuestion\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0c\n\x04text\x18\x02 \x01(\t\x12\x0f\n\x07\x61nswers\x18\x03 \x03(\t\"4\n\x10\x43omposedQuestion\x12\x10\n\x08pictures\x18\x01 \x03(\t\x12\x0e\n\x06prompt\x18\x02 \x01(\t\"\xbc\x02\n\x0f\x43\x61librationPlan\x12\x39\n\x08\x63oncepts\x18\x01 \x03(\x0b\x32\'.pictrait.api.trainer.v1.PlannedConcept\x12\x10\n\x08pictures\x18\x02 \x01(\x05\x12\x17\n\x0funused_pictures\x18\x03 \x01(\x05\x12\r\n\x05\x66orms\x18\x04 \x01(\x05\x12\x19\n\x11picture_questions\x18\x05 \x01(\x05\x12\x12\n\ntext_items\x18\x06 \x01(\x05\x12\x0f\n\x07minutes\x18\x07 \x01(\x01\x12\x0e\n\x06traits\x18\x08 \x03(\t\x12\x15\n\rpeople_needed\x18\t \x01(\x05\x12\x0e\n\x06people\x18\n \x01(\x05\x12\x19\n\x11views_per_picture\x18\x0b \x01(\x01\x12\x13\n\x0bleast_views\x18\x0c \x01(\x01\x12\r\n\x05notes\x18\r \x03(\t\"<\n\x0ePlannedConcept\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08pictures\x18\x03 \x01(\x05\"\xa3\x02\n\x13\x43\x61librationProgress\x12\x0e\n\x06people\x18\x01 \x01(\x05\x12\x10\n\x08\x63\x61reless\x18\x02 \x01(\x05\x12\x11\n\tsimulated\x18\x03 \x01(\x08\x12\x19\n\x11views_per_picture\x18\x04 \x01(\x01\x12\x13\n\x0bleast_views\x18\x05 \x01(\x05\x12\x35\n\x06scales\x18\x06 \x03(\x0b\x32%.pictrait.api.trainer.v1.ScaleSummary\x12\r\n\x05notes\x18\x07 \x03(\t\x12\x13\n\x0breal_people\x18\x08 \x01(\x05\x12\x18\n\x10simulated_people\x18\t \x01(\x05\x12\x15\n\rpeople_needed\x18\n \x01(\x05\x12\x1b\n\x13people_still_needed\x18\x0b \x01(\x05\"|\n\x0cScaleSummary\x12\x15\n\rquestionnaire\x18\x01 \x01(\t\x12\r\n\x05scale\x18\x02 \x01(\t\x12\x0e\n\x06people\x18\x03 \x01(\x05\x12\x0c\n\x04mean\x18\x04 \x01(\x01\x12\n\n\x02sd\x18\x05 \x01(\x01\x12\x12\n\x05\x61lpha\x18\x06 \x01(\x01H\x00\x88\x01\x01\x42\x08\n\x06_alpha\"\x1b\n\x19ListQuestionnairesRequest\"c\n\x1aListQuestionnairesResponse\x12\x45\n\x0equestionnaires\x18\x01 \x03(\x0b\x32-.pictrait.api.trainer.v1.QuestionnaireSummary\"s\n\x16PlanCalibrationRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12:\n\x06\x64\x65sign\x18\x02 \x01(\x0b\x32*.pictrait.api.trainer.v1.CalibrationDesign\x12\x0e\n\x06people\x18\x03 \x01(\x05\"\xe4\x01\n\x18\x43reateCalibrationRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12:\n\x06\x64\x65sign\x18\x02 \x01(\x0b\x32*.pictrait.api.trainer.v1.CalibrationDesign\x12\x0c\n\x04quiz\x18\x03 \x01(\t\x12\r\n\x05title\x18\x04 \x01(\t\x12\x0f\n\x07\x63onsent\x18\x05 \x01(\t\x12\x11\n\tsimulated\x18\x06 \x01(\x08\x12\x12\n\nrequest_id\x18\x07 \x01(\t\x12\x0f\n\x07publish\x18\x08 \x01(\x08\x12\x17\n\x0freplace_version\x18\t \x01(\x05\".\n\x1dGetCalibrationProgressRequest\x12\r\n\x05study\x18\x01 \x01(\t2\x9e\x04\n\x12\x43\x61librationService\x12\x89\x01\n\x12ListQuestionnaires\x12\x32.pictrait.api.trainer.v1.ListQuestionnairesRequest\x1a\x33.pictrait.api.trainer.v1.ListQuestionnairesResponse\"\n\xca\xf3\x18\x06viewer\x12|\n\x0fPlanCalibration\x12/.pictrait.api.trainer.v1.PlanCalibrationRequest\x1a(.pictrait.api.trainer.v1.CalibrationPlan\"\x0e\xca\xf3\x18\nresearcher\x12q\n\x11\x43reateCalibration\x12\x31.pictrait.api.trainer.v1.CreateCalibrationRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12\x8a\x01\n\x16GetCalibrationProgress\x12\x36.pictrait.api.trainer.v1.GetCalibrationProgressRequest\x1a,.pictrait.api.trainer.v1.CalibrationProgress\"\n\xca\xf3\x18\x06viewerb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,29 +39,31 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_QUESTIONNAIRESUMMARY']._serialized_start=290
   _globals['_QUESTIONNAIRESUMMARY']._serialized_end=411
   _globals['_CALIBRATIONDESIGN']._serialized_start=414
-  _globals['_CALIBRATIONDESIGN']._serialized_end=796
-  _globals['_COVARIATEQUESTION']._serialized_start=798
-  _globals['_COVARIATEQUESTION']._serialized_end=862
-  _globals['_COMPOSEDQUESTION']._serialized_start=864
-  _globals['_COMPOSEDQUESTION']._serialized_end=916
-  _globals['_CALIBRATIONPLAN']._serialized_start=919
-  _globals['_CALIBRATIONPLAN']._serialized_end=1235
-  _globals['_PLANNEDCONCEPT']._serialized_start=1237
-  _globals['_PLANNEDCONCEPT']._serialized_end=1297
-  _globals['_CALIBRATIONPROGRESS']._serialized_start=1300
-  _globals['_CALIBRATIONPROGRESS']._serialized_end=1591
-  _globals['_SCALESUMMARY']._serialized_start=1593
-  _globals['_SCALESUMMARY']._serialized_end=1717
-  _globals['_LISTQUESTIONNAIRESREQUEST']._serialized_start=1719
-  _globals['_LISTQUESTIONNAIRESREQUEST']._serialized_end=1746
-  _globals['_LISTQUESTIONNAIRESRESPONSE']._serialized_start=1748
-  _globals['_LISTQUESTIONNAIRESRESPONSE']._serialized_end=1847
-  _globals['_PLANCALIBRATIONREQUEST']._serialized_start=1849
-  _globals['_PLANCALIBRATIONREQUEST']._serialized_end=1964
-  _globals['_CREATECALIBRATIONREQUEST']._serialized_start=1967
-  _globals['_CREATECALIBRATIONREQUEST']._serialized_end=2195
-  _globals['_GETCALIBRATIONPROGRESSREQUEST']._serialized_start=2197
-  _globals['_GETCALIBRATIONPROGRESSREQUEST']._serialized_end=2243
-  _globals['_CALIBRATIONSERVICE']._serialized_start=2246
-  _globals['_CALIBRATIONSERVICE']._serialized_end=2788
+  _globals['_CALIBRATIONDESIGN']._serialized_end=848
+  _globals['_RATEWORDING']._serialized_start=850
+  _globals['_RATEWORDING']._serialized_end=943
+  _globals['_COVARIATEQUESTION']._serialized_start=945
+  _globals['_COVARIATEQUESTION']._serialized_end=1009
+  _globals['_COMPOSEDQUESTION']._serialized_start=1011
+  _globals['_COMPOSEDQUESTION']._serialized_end=1063
+  _globals['_CALIBRATIONPLAN']._serialized_start=1066
+  _globals['_CALIBRATIONPLAN']._serialized_end=1382
+  _globals['_PLANNEDCONCEPT']._serialized_start=1384
+  _globals['_PLANNEDCONCEPT']._serialized_end=1444
+  _globals['_CALIBRATIONPROGRESS']._serialized_start=1447
+  _globals['_CALIBRATIONPROGRESS']._serialized_end=1738
+  _globals['_SCALESUMMARY']._serialized_start=1740
+  _globals['_SCALESUMMARY']._serialized_end=1864
+  _globals['_LISTQUESTIONNAIRESREQUEST']._serialized_start=1866
+  _globals['_LISTQUESTIONNAIRESREQUEST']._serialized_end=1893
+  _globals['_LISTQUESTIONNAIRESRESPONSE']._serialized_start=1895
+  _globals['_LISTQUESTIONNAIRESRESPONSE']._serialized_end=1994
+  _globals['_PLANCALIBRATIONREQUEST']._serialized_start=1996
+  _globals['_PLANCALIBRATIONREQUEST']._serialized_end=2111
+  _globals['_CREATECALIBRATIONREQUEST']._serialized_start=2114
+  _globals['_CREATECALIBRATIONREQUEST']._serialized_end=2342
+  _globals['_GETCALIBRATIONPROGRESSREQUEST']._serialized_start=2344
+  _globals['_GETCALIBRATIONPROGRESSREQUEST']._serialized_end=2390
+  _globals['_CALIBRATIONSERVICE']._serialized_start=2393
+  _globals['_CALIBRATIONSERVICE']._serialized_end=2935
 # @@protoc_insertion_point(module_scope)

@@ -102,8 +102,9 @@ class CalibrationDesign(_message.Message):
     COVARIATES_FIELD_NUMBER: _builtins.int
     SHOW_SCORES_FIELD_NUMBER: _builtins.int
     NORMS_FIELD_NUMBER: _builtins.int
+    RATE_FIELD_NUMBER: _builtins.int
     format: _builtins.str
-    """"like-any", the default, or "pick-one"."""
+    """"like-any", the default, "pick-one" or "rate"."""
     minutes: _builtins.float
     """How long a respondent should need, from 1 to 60; 10 if unset. A small study may not fill the time."""
     options: _builtins.int
@@ -130,6 +131,10 @@ class CalibrationDesign(_message.Message):
     def norms(self) -> _containers.RepeatedCompositeFieldContainer[_content_pb2.ScaleNorms]:
         """With `show_scores`, the norms of each scale. Those of "mini-ipip" and "ipip-50" are built in."""
 
+    @_builtins.property
+    def rate(self) -> Global___RateWording:
+        """For the format "rate"."""
+
     def __init__(
         self,
         *,
@@ -142,10 +147,11 @@ class CalibrationDesign(_message.Message):
         covariates: _abc.Iterable[Global___CovariateQuestion] | None = ...,
         show_scores: _builtins.bool = ...,
         norms: _abc.Iterable[_content_pb2.ScaleNorms] | None = ...,
+        rate: Global___RateWording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "minutes", b"minutes", "options", b"options", "questionnaire", b"questionnaire"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "minutes", b"minutes", "options", b"options", "questionnaire", b"questionnaire", "rate", b"rate"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "covariates", b"covariates", "format", b"format", "minutes", b"minutes", "norms", b"norms", "options", b"options", "questionnaire", b"questionnaire", "questions", b"questions", "seed", b"seed", "show_scores", b"show_scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_minutes", b"_minutes", "_options", b"_options", "covariates", b"covariates", "format", b"format", "minutes", b"minutes", "norms", b"norms", "options", b"options", "questionnaire", b"questionnaire", "questions", b"questions", "rate", b"rate", "seed", b"seed", "show_scores", b"show_scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__minutes: _TypeAlias = _typing.Literal["minutes"]  # noqa: Y015
     _WhichOneofArgType__minutes: _TypeAlias = _typing.Literal["_minutes", b"_minutes"]  # noqa: Y015
@@ -157,6 +163,40 @@ class CalibrationDesign(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__options) -> _WhichOneofReturnType__options | None: ...
 
 Global___CalibrationDesign: _TypeAlias = CalibrationDesign  # noqa: Y015
+
+@_typing.final
+class RateWording(_message.Message):
+    """The words of "rate" questions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ANSWERS_FIELD_NUMBER: _builtins.int
+    PROMPT_FIELD_NUMBER: _builtins.int
+    CAPTIONS_FIELD_NUMBER: _builtins.int
+    prompt: _builtins.str
+    """What to ask in place of the format's usual words."""
+    @_builtins.property
+    def answers(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """2 to 11, from lowest to highest. If unset they are numbers: one for each step of the study's ratings, or seven."""
+
+    @_builtins.property
+    def captions(self) -> _files_pb2.File:
+        """A table with `image` and `text`: the caption under each picture."""
+
+    def __init__(
+        self,
+        *,
+        answers: _abc.Iterable[_builtins.str] | None = ...,
+        prompt: _builtins.str = ...,
+        captions: _files_pb2.File | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["captions", b"captions"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answers", b"answers", "captions", b"captions", "prompt", b"prompt"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RateWording: _TypeAlias = RateWording  # noqa: Y015
 
 @_typing.final
 class CovariateQuestion(_message.Message):

@@ -594,13 +594,14 @@ class BuildQuizRequest(_message.Message):
     NORMS_BY_FIELD_NUMBER: _builtins.int
     KEEP_CARELESS_FIELD_NUMBER: _builtins.int
     TRAIT_WORDS_FIELD_NUMBER: _builtins.int
+    RATE_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     quiz: _builtins.str
     """The study's name if unset."""
     method: _builtins.str
     """"taste", the default, or "vgbdt", the Visual BFI paper's method."""
     format: _builtins.str
-    """"pick-one" or "like-any". If unset, "like-any" where the method and the study's data allow it."""
+    """"pick-one", "like-any" or "rate". If unset, "like-any" where the method and the study's data allow it."""
     questions: _builtins.int
     """In all. If unset 25, or for "vgbdt" five for each trait."""
     options: _builtins.int
@@ -638,6 +639,10 @@ class BuildQuizRequest(_message.Message):
         newest version.
         """
 
+    @_builtins.property
+    def rate(self) -> _calibration_pb2.RateWording:
+        """For the format "rate". What is unset is kept from the quiz's newest version, or else from the study's calibration."""
+
     def __init__(
         self,
         *,
@@ -659,10 +664,11 @@ class BuildQuizRequest(_message.Message):
         norms_by: _builtins.str = ...,
         keep_careless: _builtins.bool = ...,
         trait_words: _abc.Iterable[_content_pb2.Trait] | None = ...,
+        rate: _calibration_pb2.RateWording | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "options", b"options", "questions", b"questions", "stop_at", b"stop_at"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "options", b"options", "questions", b"questions", "rate", b"rate", "stop_at", b"stop_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "adaptive", b"adaptive", "consent", b"consent", "exclude_concepts", b"exclude_concepts", "exclude_pictures", b"exclude_pictures", "format", b"format", "keep_careless", b"keep_careless", "method", b"method", "norms_by", b"norms_by", "options", b"options", "pins", b"pins", "questions", b"questions", "quiz", b"quiz", "request_id", b"request_id", "seed", b"seed", "stop_at", b"stop_at", "study", b"study", "title", b"title", "trait_words", b"trait_words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "adaptive", b"adaptive", "consent", b"consent", "exclude_concepts", b"exclude_concepts", "exclude_pictures", b"exclude_pictures", "format", b"format", "keep_careless", b"keep_careless", "method", b"method", "norms_by", b"norms_by", "options", b"options", "pins", b"pins", "questions", b"questions", "quiz", b"quiz", "rate", b"rate", "request_id", b"request_id", "seed", b"seed", "stop_at", b"stop_at", "study", b"study", "title", b"title", "trait_words", b"trait_words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__options: _TypeAlias = _typing.Literal["options"]  # noqa: Y015
     _WhichOneofArgType__options: _TypeAlias = _typing.Literal["_options", b"_options"]  # noqa: Y015

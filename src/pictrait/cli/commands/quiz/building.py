@@ -7,6 +7,7 @@ import typer
 
 from pictrait.api.quiz.v1.quizzes_pb2 import GetVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.trainer.v1.calibration_pb2 import RateWording
 from pictrait.api.trainer.v1.pictures_pb2 import AddPhotosRequest
 from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceStub
 from pictrait.api.trainer.v1.reports_pb2 import GetReportDataRequest, GetReportPageRequest
@@ -20,6 +21,9 @@ from pictrait.cli.options import (
     Json,
     KeepCareless,
     QuizName,
+    RateAnswers,
+    RateCaptions,
+    RatePrompt,
     Seed,
     Server,
     StudyName,
@@ -91,13 +95,16 @@ def build(
     question_format: Annotated[
         str,
         typer.Option(
-            "--format", metavar="FORMAT", help="pick-one or like-any. By default like-any, if the study allows it."
+            "--format", metavar="FORMAT", help="pick-one, like-any or rate. By default like-any, if it can be."
         ),
     ] = "",
     questions: Annotated[
         int | None, number("The quiz's length. By default 25, or for vgbdt five for each trait.", most=MAX_QUESTIONS)
     ] = None,
     options: Annotated[int | None, number("Pictures in a question. By default five.", 2, 12)] = None,
+    answer: RateAnswers = None,
+    ask: RatePrompt = "",
+    statements: RateCaptions = None,
     adaptive: Annotated[bool, typer.Option("--adaptive", help="Choose each question by the answers so far.")] = False,
     stop_at: Annotated[
         float | None, text("SHARE", "With --adaptive, stop once this share (0 to 1) of what taste can tell is known.")
@@ -144,6 +151,8 @@ def build(
         seed=seed,
     )
     with reach(server, "trainer", "quiz") as deployment:
+        captions = send_file(deployment.connect("trainer"), statements)
+        request.rate.CopyFrom(RateWording(answers=answer, prompt=ask, captions=captions))
         version = build_version(deployment, request)
     print_json(version_record(version)) if as_json else show_version(version)
     remark(f"\nNext: pictrait quiz report {version.quiz}, and pictrait quiz publish {version.quiz}")

@@ -13,6 +13,9 @@ from pictrait.cli.options import (
     QUESTIONNAIRE_HELP,
     Consent,
     Json,
+    RateAnswers,
+    RateCaptions,
+    RatePrompt,
     Rehearsal,
     Seed,
     Server,
@@ -23,7 +26,7 @@ from pictrait.cli.options import (
     text,
 )
 from pictrait.cli.output import as_dict, print_json, remark, say, show_list, show_table
-from pictrait.cli.uploads import send_questionnaire
+from pictrait.cli.uploads import send_file, send_questionnaire
 from pictrait.runtime.channels import LONG_CALL_SECONDS
 from pictrait.runtime.errors import InvalidInputError
 
@@ -53,7 +56,7 @@ def calibrate(
     plan: Annotated[bool, typer.Option("--plan", help="Only print the plan.")] = False,
     questionnaire: Annotated[str, text("WHICH", QUESTIONNAIRE_HELP)] = "",
     question_format: Annotated[
-        str, typer.Option("--format", metavar="FORMAT", help="like-any (the default) or pick-one.")
+        str, typer.Option("--format", metavar="FORMAT", help="like-any (the default), pick-one or rate.")
     ] = "",
     minutes: Annotated[float | None, text("N", "How long it may take each respondent. By default ten.")] = None,
     options: Annotated[int | None, number("Pictures in a question. By default five.")] = None,
@@ -61,6 +64,9 @@ def calibrate(
         list[str] | None, text("A.jpg,B.jpg", "A question that everyone gets. Can be repeated.")
     ] = None,
     prompt: Annotated[str, text("TEXT", "What each --question asks, in place of the usual words.")] = "",
+    answer: RateAnswers = None,
+    ask: RatePrompt = "",
+    statements: RateCaptions = None,
     covariate: Annotated[list[str] | None, text("WHICH", _COVARIATE_HELP)] = None,
     show_scores: Annotated[
         bool, typer.Option("--show-scores", help="Show participants their questionnaire scores, with intervals.")
@@ -85,6 +91,7 @@ def calibrate(
         design = pb.CalibrationDesign(
             questionnaire=send_questionnaire(trainer, questionnaire),
             format=question_format,
+            rate=pb.RateWording(answers=answer, prompt=ask, captions=send_file(trainer, statements)),
             minutes=minutes,
             options=options,
             questions=[pb.ComposedQuestion(pictures=names_in(one), prompt=prompt) for one in question or ()],

@@ -55,7 +55,7 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
 def _deliver(
     form_id: str, form: Form, results: list[ValidatedLine], catalog: Catalog, settings: BuildSettings
 ) -> BuiltForm:
-    study = catalog.study
+    study, ratings = catalog.study, catalog.tables.ratings.value
     questions = [
         BuiltQuestion(
             "" if question.concept == NO_CONCEPT else catalog.concepts[question.concept].id,
@@ -72,7 +72,7 @@ def _deliver(
         catalog.tables.like_from,
         settings.norms_by or "",
         group_norms(study, settings.norms_by, results) if settings.norms_by else {},
-        () if study.rating is None or not len(study.rating) else (float(study.rating.min()), float(study.rating.max())),
+        (float(ratings.min()), float(ratings.max())) if len(ratings) else (),
         tuple(catalog.rating_cuts.tolist()),
     )
     return BuiltForm(

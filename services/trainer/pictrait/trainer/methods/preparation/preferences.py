@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
+from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, RATE
 from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.items import Floats
 from pictrait.trainer.study import Choices, Study
@@ -36,6 +36,7 @@ class PreferenceRows:
 class PreferenceTables:
     """favorites, ratings, likes and picks: PreferenceRows, any of them empty. A like or a pick has the value 1 or 0.
 
+    Answers to `rate` questions are among the ratings.
     like_from: the least rating that counts as a like. It describes the rating scale, and no trait has a say in it.
     """
 
@@ -45,9 +46,11 @@ class PreferenceTables:
         imported = PreferenceRows(person, image, values, np.broadcast_to(np.int32(0), len(person)))
         nothing = imported.rows(slice(0))
         self.favorites, self.ratings = (imported, nothing) if study.rating is None else (nothing, imported)
+        self._n_pictures = len(study.pool)
+        if study.choices.in_format(RATE).any():
+            self.ratings = self._first_of([self.ratings, _as_ratings(study.choices, self.ratings.value)])
         self.likes, self.picks = _answers(study.choices, LIKE_ANY), _answers(study.choices, PICK_ONE)
         self.like_from = like_threshold(self.ratings.value) if len(self.ratings) else None
-        self._n_pictures = len(study.pool)
 
     def graded(self, with_picks: bool) -> tuple[PreferenceRows, float]:
         """Ratings and answers on one scale, each pair once, and the least value on it that is a like."""
@@ -92,6 +95,17 @@ def _answers(choices: Choices, question_format: PictureFormat) -> PreferenceRows
     real = images >= 0
     question = np.repeat(np.arange(len(images), dtype=np.int32), real.sum(axis=1))
     return PreferenceRows(choices.person[kept][question], images[real], chosen[real].astype(np.float32), question)
+
+
+def _as_ratings(choices: Choices, imported: NDArray[np.float32]) -> PreferenceRows:
+    """`rate` answers, spread evenly over the range of the imported ratings. Without any they count from 1."""
+    options = _answers(choices, RATE)
+    n_answers = np.bincount(options.question)
+    is_chosen = options.value > 0
+    positions = np.flatnonzero(is_chosen) - (np.cumsum(n_answers) - n_answers)
+    low, high = (imported.min(), imported.max()) if len(imported) else (1, n_answers.max())
+    ratings = low + (high - low) * positions / (n_answers - 1)
+    return replace(options.rows(is_chosen), value=ratings.astype(np.float32))
 
 
 def like_threshold(ratings: NDArray[np.floating]) -> float:

@@ -91,7 +91,7 @@ class BuildSettings:
     def format_for(self, study: Study) -> PictureFormat:
         if self.format:
             return picture_format_named(self.format)
-        has_likes = study.rating is not None or study.choices.in_format(LIKE_ANY).any()
+        has_likes = study.rating is not None or any(study.choices.in_format(one).any() for one in (LIKE_ANY, RATE))
         return LIKE_ANY if has_likes and self.method == TASTE else PICK_ONE
 
     def questions_for(self, study: Study) -> int:

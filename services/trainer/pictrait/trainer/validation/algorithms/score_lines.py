@@ -41,13 +41,17 @@ class Measured:
 
 @dataclass(frozen=True)
 class ValidatedLine:
-    """estimated: (n_people,), by lines that never saw that person. Nor did the intervals behind coverage and width."""
+    """estimated, is_covered: (n_people,), by lines and intervals that never saw that person. width: their mean."""
 
     line: ScoreLine
     validity: TraitValidity
     estimated: Floats
-    coverage: float
+    is_covered: NDArray[np.bool_]
     width: float
+
+    @property
+    def coverage(self) -> float:
+        return float(self.is_covered.mean())
 
 
 def fit_line(truth: Floats, measured: Measured, typical_raw: float) -> ScoreLine:
@@ -112,7 +116,7 @@ def validate_line(
         with_interval(line, truth, estimated, measured.known),
         measure_validity(name, truth, measured.deviation, estimated, baseline),
         estimated,
-        float(np.mean((low <= truth) & (truth <= high))),
+        (low <= truth) & (truth <= high),
         float(np.mean(high - low)),
     )
 

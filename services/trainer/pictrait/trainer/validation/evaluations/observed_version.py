@@ -31,6 +31,9 @@ def observed_content(
         report.ClearField(field)
     report.evidence, report.people, report.answered_share = result.evidence, len(truth), 1
     report.analysis_count = result.analysis_count
+    if result.recalibrated:
+        # Respondents are now compared with the evaluation's people.
+        report.ClearField("sample")
     report.folds = FOLDS if result.recalibrated else 0
     for place, form in enumerate(content.forms):
         # Only the version that was evaluated calibrates a study with these.

@@ -6,12 +6,17 @@ import numpy as np
 
 from pictrait.api.quiz.v1 import content_pb2, report_pb2, scorer_pb2
 from pictrait.runtime.errors import PreconditionError
+from pictrait.scoring.forms import Responses
+from pictrait.scoring.graded import GradedScorer
 from pictrait.scoring.items import Floats
+from pictrait.scoring.scorer import Scorer, as_asked
 from pictrait.scoring.stored import scorer_message, scorer_of
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.validation.algorithms.crossvalidation import assign_folds
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected
+
+_SIMULATED_PEOPLE = 200
 
 
 def recalibrate(
@@ -25,9 +30,7 @@ def recalibrate(
     scorer = scorer_of(form)
     if scorer is None:
         raise PreconditionError("This version only collects answers, so there is nothing to recalibrate.")
-    length = scorer.order.length if scorer.order else len(form.questions)
-    finished = [(question, (0,)) for question in range(length)]
-    known = scorer.model.measure(scorer.responses([finished]))[1][0]
+    known = _known_at_the_end(scorer, scorer.order.length if scorer.order else len(form.questions))
     lines, validity = list(scorer.lines), []
     for trait, name in enumerate(trait_names):
         has = np.isfinite(truth[:, trait]) & np.isfinite(raw[:, trait])
@@ -49,3 +52,19 @@ def recalibrate(
     scorer = replace(scorer, lines=lines, validated=validated, norms_by="", group_norms={})
     traits = [report_pb2.TraitValidity(**vars(trait)) for trait in validity]
     return scorer_message(scorer), report_pb2.FormReport(form=form.id, traits=traits)
+
+
+def _known_at_the_end(scorer: Scorer, length: int) -> Floats:
+    """How much a finished attempt typically tells of each trait, (n_traits,)."""
+    model = scorer.model
+    if not isinstance(model, GradedScorer):
+        finished = [(question, (0,)) for question in range(length)]
+        return np.asarray(model.measure(scorer.responses([finished]))[1][0])
+    # What a rating tells depends much on where it falls, so the model's own people take the form.
+    rng = np.random.default_rng(0)
+    appeals = model.items.appeal(rng.standard_normal((_SIMULATED_PEOPLE, len(model.weights))))
+    chosen = np.hstack(
+        [model.format.simulate(one, rng) for one in np.split(appeals, model.option_starts[1:-1], axis=1)]
+    )
+    (asked,) = as_asked(model, scorer.order, Responses(np.ones_like(chosen), chosen), [length])
+    return np.asarray(model.measure(asked)[1].mean(axis=0))
