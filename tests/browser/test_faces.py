@@ -9,6 +9,7 @@ from pictrait.faces.storage.models import ModelStore
 from pictrait.runtime.blobs import open_blobs
 from pictrait.runtime.database.connecting import Database
 from tests.browser.accessibility import serious_violations
+from tests.browser.console.researcher import sign_in
 from tests.faces.photos import BLANK, as_file, pair, portrait_pixels
 from tests.faces.service import visitor_token
 
@@ -30,23 +31,30 @@ async def test_a_photo_gets_its_profile_and_each_face_attribute_and_map_can_be_c
     await page.goto(f"/faces#token={visitor_token(server)}")
     await expect(page.get_by_role("note")).to_contain_text("nothing about the person")
     assert "token" not in page.url
+    await page.evaluate("localStorage['pictrait.console.session'] = '00'")  # as after a session has ended
     await page.reload()
     await send(page, as_file(pair()))
     rows, picture = page.locator("#profile label"), page.locator("#map")
     await expect(rows).to_have_count(16, timeout=300_000)
     await expect(rows.first).to_contain_text(" to ")
+    await expect(rows.filter(has_text="gender")).to_contain_text("feminine")
+    await expect(page.locator("#regions li")).to_have_count(7)
+    await expect(page.locator("#photo .frame")).to_have_count(2)
+    await expect(page.get_by_label("Model", exact=True)).to_be_hidden()
     await expect(page.locator("#terms")).to_contain_text("not for commercial use")
     assert await serious_violations(page) == []
     assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
     seen = {await picture.get_attribute("src")}
-    for choice in ("happy", "Pushes up", "Pushes down", "Raw colors"):
-        await page.locator("label", has_text=choice).click()
+    for choice in ("happy", "The paper's maps", "Positive", "Negative", "Raw colors"):
+        before = await picture.get_attribute("src")
+        await page.locator("label, summary", has_text=choice).click()
+        await expect(picture).not_to_have_attribute("src", before)
         seen.add(await picture.get_attribute("src"))
     await page.get_by_text("Face 2", exact=True).click()
     await expect(page.get_by_role("status")).to_have_text("Showing face 2 of 2.")
-    await expect(picture).to_have_attribute("alt", "Map for happy: pushes down")
-    assert len(seen | {await picture.get_attribute("src")}) == 6
+    await expect(picture).to_have_attribute("alt", "The paper's map for happy: negative features")
+    assert len(seen | {await picture.get_attribute("src")}) == 7
 
 
 async def test_an_attribute_that_was_not_learned_is_marked_and_has_no_percentile(server, page):
@@ -65,6 +73,24 @@ async def test_an_attribute_that_was_not_learned_is_marked_and_has_no_percentile
     await expect(page.locator("#profile label", has_text="trustworthy")).to_contain_text("not learned")
     await expect(page.locator("#caution")).to_contain_text("Do not rely")
     await expect(page.locator("#explains")).to_contain_text("agreement is weak")
+
+
+async def test_the_console_tries_a_photo_that_the_browser_cannot_read_with_its_session_and_the_chosen_model(
+    server, page
+):
+    with closing(Database(server.settings, "faces")) as database:
+        for job in ("first", "second"):
+            ModelStore(database, open_blobs(server.settings)).add("mine", job, starter_model(), [])
+    await sign_in(page, server.admin_key, "/console/faces/mine")
+    await page.get_by_role("link", name="Try a photo", exact=True).click()
+    await expect(page.get_by_label("Model", exact=True)).to_have_value("model=mine")
+    await send(page, as_file(portrait_pixels(), "TIFF"))
+    await expect(page.locator("#origin")).to_contain_text("mine, version 2", timeout=300_000)
+    await expect(page.locator("#photo img")).to_have_js_property("naturalWidth", 256)
+    await expect(page.locator("#profile label", has_text="gender")).to_contain_text("rated high")
+    await page.get_by_label("Model", exact=True).select_option(label="mine, version 1")
+    await expect(page.locator("#origin")).to_contain_text("mine, version 1", timeout=300_000)
+    assert page.url.endswith("/faces?model=mine&version=1")
 
 
 async def test_a_wrong_key_is_asked_for_again_and_the_photo_is_not_lost(server, page):

@@ -53,10 +53,11 @@ def test_a_masked_sideways_face_is_turned_and_flagged_and_its_detector_is_named(
     assert "seems to be covered" in pictrait("predict masked.png", **yunet).stdout
 
 
-def test_explain_writes_three_overlays_and_three_raw_maps(pictrait, tmp_path):
+def test_explain_writes_the_regions_overlay_and_the_papers_maps(pictrait, tmp_path):
     done = pictrait("explain me.png --attribute happy --out maps")
     assert "small network" in done.stdout, done.stderr
-    assert [Image.open(path).size for path in (tmp_path / "maps").glob("me-happy-*.jpg")] == [(256, 256)] * 3
+    assert done.stdout.index("mouth") < done.stdout.index("paper's maps")
+    assert [Image.open(path).size for path in (tmp_path / "maps").glob("me-happy-*.jpg")] == [(256, 256)] * 4
     assert len(list((tmp_path / "maps").glob("me-happy-*-raw.png"))) == 3
 
 

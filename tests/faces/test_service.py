@@ -11,7 +11,7 @@ import httpx
 import numpy as np
 import psutil
 import pytest
-from PIL import Image
+from PIL import Image, ImageFilter
 from safetensors.numpy import save_file
 
 from pictrait.api.faces.v1 import faces_pb2 as pb
@@ -124,7 +124,34 @@ def test_overlays_have_the_photos_size_and_tint_only_the_chosen_face(faces):
         faces.ExplainPhoto(request)
 
 
-def test_a_tint_is_orange_where_the_face_pushes_up_and_blue_where_it_pushes_down(faces):
+def test_the_mouths_points_are_what_blurring_the_smile_in_the_photo_takes_off_the_score(faces):
+    reply = faces.ExplainPhoto(pb.ExplainPhotoRequest(image=PORTRAIT, attribute="happy"), timeout=SECONDS)
+    assert [each.attribute for each in reply.regions] == starter_model().names
+    [happy] = (each for each in reply.regions if each.tint)
+    points = {each.region: each.points for each in happy.points}
+    assert max(points, key=points.get) == "mouth"
+    assert np.asarray(Image.open(io.BytesIO(happy.tint)))[81, 56, :3].tolist() == [255, 90, 0]
+
+    photo = Image.fromarray(portrait_pixels())
+    smile = (102, 135, 152, 158)
+    photo.paste(photo.filter(ImageFilter.GaussianBlur(5)).crop(smile), smile)
+    before, after = (
+        predict(faces, data).faces[0].perceived["happy"] for data in (PORTRAIT, as_file(np.asarray(photo)))
+    )
+    assert points["mouth"] == pytest.approx(before.score - after.score, rel=0.4)
+
+
+def test_a_prediction_labels_its_scales_and_says_what_stands_out(faces):
+    prediction = predict(faces, PORTRAIT)
+    ends = {scale.attribute: (scale.lowest_label, scale.highest_label) for scale in prediction.scales}
+    assert (ends["gender"], ends["happy"]) == (("feminine", "masculine"), ("less happy", "more happy"))
+    [face] = prediction.faces
+    high = face.summary.partition("high on")[2].partition("low on")[0]
+    percentiles = [each.percentile for name, each in face.perceived.items() if name in high]
+    assert min(percentiles) > 60
+
+
+def test_the_papers_positive_map_is_orange_and_its_negative_map_is_blue(faces):
     _, *signed = faces.ExplainPhoto(pb.ExplainPhotoRequest(image=PORTRAIT, attribute="happy"), timeout=SECONDS).maps
     tints = [np.asarray(Image.open(io.BytesIO(each.tint))).reshape(-1, 4) for each in signed]
     assert [tint[tint[:, 3].argmax(), :3].tolist() for tint in tints] == [[255, 90, 0], [0, 130, 255]]
@@ -139,7 +166,8 @@ def test_maps_change_when_the_networks_weights_are_shuffled_and_scores_do_not(se
         faces.ExplainPhoto(pb.ExplainPhotoRequest(image=PORTRAIT, attribute="happy", model=model), timeout=SECONDS)
         for model in ("starter", "shuffled")
     ]
-    assert replies[0].prediction.faces == replies[1].prediction.faces
+    assert replies[0].prediction.faces[0].perceived == replies[1].prediction.faces[0].perceived
+    assert replies[0].regions == replies[1].regions
     maps = [np.asarray(Image.open(io.BytesIO(reply.maps[0].colors))).ravel() for reply in replies]
     assert abs(np.corrcoef(maps)[0, 1]) < 0.3
 

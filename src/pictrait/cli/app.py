@@ -26,7 +26,10 @@ COMMANDS = {
         ["quiz.building", "quiz.publishing", "quiz.fieldwork", "quiz.evaluation"],
     ),
     "experiment": ("Run the Visual BFI paper's experiments, or plan a study.", ["experiment"]),
-    "faces": ("Predict and explain first impressions of faces.", ["faces.photos", "faces.models", "faces.reports"]),
+    "faces": (
+        "Predict and explain first impressions of faces.",
+        ["faces.predict", "faces.explain", "faces.compare", "faces.models", "faces.reports"],
+    ),
     "job": ("Follow and cancel long work.", ["job"]),
     "key": ("Manage API keys.", ["key"]),
     "migrate": ("Bring the stored tables to this release's format.", ["migrate"]),

@@ -23,10 +23,12 @@ def stream_photos(
     call: Callable[[Iterator[tuple[str, bytes]]], Iterable[Any]],
     show: Callable[[str, Any], None],
     as_json: bool,
+    on_failure: Callable[[str, str], None] = lambda name, error: None,
+    on_end: Callable[[], None] = lambda: None,
 ) -> None:
     """call: takes names with bytes, and gives a response for each, whose `error` is set if the photo is unreadable.
 
-    Every photo gets its line, in order; if any failed, the exit status is 1.
+    Every photo gets its line, in order; if any failed, the exit status is 1. `on_end` runs before that exit.
     """
     # A photo that cannot be read here waits in line, with its error, among those that were sent.
     line: deque[tuple[str, str]] = deque()
@@ -42,6 +44,7 @@ def stream_photos(
     def fail(name: str, error: str) -> None:
         nonlocal failures
         failures += 1
+        on_failure(name, error)
         if as_json:
             print_json({"file": name, "error": error})
         else:
@@ -61,6 +64,7 @@ def stream_photos(
                 progress(done / len(photos), f"Analyzing photos ({done:,} of {len(photos):,})")
     for unsent in line:
         fail(*unsent)
+    on_end()
     if failures:
         raise typer.Exit(1)
 

@@ -1,4 +1,4 @@
-"""Which parts of a face push an impression up or down, according to a model's small network."""
+"""The paper's maps of a face: the patterns that a model's small network looks for. See `occlusion` for its scores."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.faces.finding.geometry import Face, Pixels
+from pictrait.faces.finding.geometry import Pixels
 from pictrait.faces.model import FaceModel
 from pictrait.faces.network import pictures, stored
 from pictrait.faces.network.deconvolution import Deconvolver, Maps
@@ -30,12 +30,8 @@ class Explanation:
     def color_map(self, kind: Kind) -> Pixels:
         return pictures.in_color(getattr(self.maps, kind))
 
-    def overlay(self, kind: Kind, photo: Pixels, frame: Face) -> Pixels:
-        """The photo at its own size, tinted. `frame` is in this photo's pixels: see `Face.scaled`."""
-        return pictures.overlay(photo, frame, self.heat(kind))
-
     def heat(self, kind: Kind) -> NDArray[np.float32]:
-        """(side, side): up to 1 where the face pushes the attribute up, and down to -1 where it pushes it down."""
+        """(side, side): up to 1 where the face shows the positive features, and down to -1 for the negative ones."""
         if kind == "all":
             return pictures.relative(self._presences[0] - self._presences[1])
         up, down = pictures.relative(self._presences)  # On one scale, so that the two can be compared.

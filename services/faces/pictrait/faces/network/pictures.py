@@ -29,10 +29,11 @@ def presence(raw: Map, face: Map) -> NDArray[np.float32]:
     return np.asarray(cv2.GaussianBlur((raw * detail).sum(axis=2), (0, 0), BLUR * len(raw)), np.float32)
 
 
-def overlay(photo: Pixels, frame: Face, heat: NDArray[np.float32]) -> Pixels:
+def overlay(photo: Pixels, frame: Face, heat: NDArray[np.float32], *, in_gray: bool = False) -> Pixels:
     """A copy of the photo, orange where `heat` is positive and blue where it is negative.
 
     frame: what the crop was cut around, in this photo's pixels. heat: (side, side) from -1 to 1, over the crop.
+    in_gray: without the photo's own colors, since a faint orange cannot be told from skin.
     """
     side = len(heat)
     to_photo = frame.to_picture(side)
@@ -41,12 +42,16 @@ def overlay(photo: Pixels, frame: Face, heat: NDArray[np.float32]) -> Pixels:
         [corners.min(axis=1), corners.max(axis=1) + 1], 0, photo.shape[1::-1]
     ).astype(int)
     to_photo[:, 2] -= left, top
-    result = photo.copy()
+    result = _gray(photo) if in_gray else photo.copy()
     window = result[top:bottom, left:right]
     for color, part in ((UP, heat), (DOWN, -heat)):
         opacity = np.asarray(cv2.warpAffine(MOST_OPAQUE * part.clip(0), to_photo, window.shape[1::-1]), np.float32)
         window[:] = cv2.blendLinear(np.full_like(window, color), window, opacity, 1 - opacity)
     return result
+
+
+def _gray(photo: Pixels) -> Pixels:
+    return np.asarray(cv2.cvtColor(cv2.cvtColor(photo, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB), np.uint8)
 
 
 def tint(heat: NDArray[np.float32]) -> Pixels:

@@ -16,6 +16,7 @@ from pictrait.faces.predict import Framed, Impression, judge
 from pictrait.faces.serving.allowances import Allowance
 from pictrait.faces.serving.backbone import SharedBackbone
 from pictrait.faces.serving.photo import Photo, search
+from pictrait.faces.serving.wording import scale_ends, summary
 from pictrait.faces.storage.models import ModelStore, Version
 from pictrait.imaging.decode import LARGE_AT_ONCE, LARGE_PIXELS
 
@@ -52,11 +53,15 @@ class Seen:
             height=self.photo.height,
             model=self.version.name,
             version=self.version.number,
-            scales=[pb.Scale(attribute=name, lowest=lowest, highest=highest) for name, lowest, highest in scales],
+            scales=[self._scale(*scale) for scale in scales],
             notice=NOTICE,
             terms=model.terms,
             detector=self.photo.detector,
         )
+
+    def _scale(self, name: str, lowest: float, highest: float) -> pb.Scale:
+        low_end, high_end = scale_ends(self.version, name)
+        return pb.Scale(attribute=name, lowest=lowest, highest=highest, lowest_label=low_end, highest_label=high_end)
 
     def _face(self, impression: Impression) -> pb.Face:
         face = impression.framed.face.scaled(self.photo.scale)
@@ -66,6 +71,7 @@ class Seen:
                 each.name: pb.Perceived(**vars(impression.perceived[each.name]), unlearned=each.unlearned)
                 for each in self.version.model.attributes
             },
+            summary=summary(self.version, impression),
             too_small=face.too_small,
             covered=impression.covered,
             cut_out=impression.cut_out,

@@ -8,8 +8,9 @@ from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.api.faces.v1.faces_pb2_grpc import FacesServiceServicer
 from pictrait.faces.serving.allowances import Allowance, Allowances
 from pictrait.faces.serving.backbone import SharedBackbone
-from pictrait.faces.serving.maps import draw_maps
+from pictrait.faces.serving.maps import check_request, draw_explanation
 from pictrait.faces.serving.predictor import Predictor, Request, Seen
+from pictrait.faces.serving.regions import measure_regions
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 
@@ -48,14 +49,19 @@ class FacesServicer(FacesServiceServicer):
                     yield pb.PredictPhotosResponse(name=name, error=str(outcome))
 
     async def ExplainPhoto(self, request: pb.ExplainPhotoRequest, context: Context) -> pb.Explanation:
-        if request.overlay and not request.attribute:
-            raise InvalidInputError("Overlays are drawn for one attribute at a time. Name one.")
+        if (request.overlay or request.map_values) and not request.attribute:
+            raise InvalidInputError("Overlays and map values are for one attribute at a time. Name one.")
         allowance = await self._allowances.of(context)
 
         async def explain(request: pb.ExplainPhotoRequest, name: str) -> pb.Explanation:
             seen = await self._see(request, name, allowance)
+            check_request(request, seen)
+            if not seen.impressions:
+                return pb.Explanation(prediction=seen.to_message())
             async with allowance.turns:
-                return await self._predictor.decoding_again(seen.photo, partial(draw_maps, request, seen))
+                effects = await measure_regions(seen.version.model, seen.impressions[request.face], self._backbone)
+                draw = partial(draw_explanation, request, seen, effects)
+                return await self._predictor.decoding_again(seen.photo, draw)
 
         async with self._backbone.before_deadline(context.time_remaining()):
             return await allowance.intake.one(explain, request)

@@ -254,6 +254,7 @@ class Face(_message.Message):
     CUT_OUT_FIELD_NUMBER: _builtins.int
     TILT_FIELD_NUMBER: _builtins.int
     CAUTIONS_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
     too_small: _builtins.bool
     """The face has too few pixels for its scores to be trusted."""
     covered: _builtins.bool
@@ -262,6 +263,8 @@ class Face(_message.Message):
     """The face is cut out on a flat background. That moves the scores too, unless the model was trained on such pictures."""
     tilt: _builtins.float
     """How far the face is turned clockwise in the photo, from -180 to 180 degrees. It was set upright before it was scored."""
+    summary: _builtins.str
+    """What stands out in the scores, in a sentence for people to read."""
     @_builtins.property
     def box(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """Left, top, width and height, from brow to chin, in the pixels of the upright photo."""
@@ -284,10 +287,11 @@ class Face(_message.Message):
         cut_out: _builtins.bool = ...,
         tilt: _builtins.float = ...,
         cautions: _abc.Iterable[_builtins.str] | None = ...,
+        summary: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "cautions", b"cautions", "covered", b"covered", "cut_out", b"cut_out", "perceived", b"perceived", "tilt", b"tilt", "too_small", b"too_small"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["box", b"box", "cautions", b"cautions", "covered", b"covered", "cut_out", b"cut_out", "perceived", b"perceived", "summary", b"summary", "tilt", b"tilt", "too_small", b"too_small"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -339,19 +343,26 @@ class Scale(_message.Message):
     ATTRIBUTE_FIELD_NUMBER: _builtins.int
     LOWEST_FIELD_NUMBER: _builtins.int
     HIGHEST_FIELD_NUMBER: _builtins.int
+    LOWEST_LABEL_FIELD_NUMBER: _builtins.int
+    HIGHEST_LABEL_FIELD_NUMBER: _builtins.int
     attribute: _builtins.str
     lowest: _builtins.float
     highest: _builtins.float
+    lowest_label: _builtins.str
+    """What the two ends mean, such as "feminine" and "masculine"."""
+    highest_label: _builtins.str
     def __init__(
         self,
         *,
         attribute: _builtins.str = ...,
         lowest: _builtins.float = ...,
         highest: _builtins.float = ...,
+        lowest_label: _builtins.str = ...,
+        highest_label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "highest", b"highest", "lowest", b"lowest"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "highest", b"highest", "highest_label", b"highest_label", "lowest", b"lowest", "lowest_label", b"lowest_label"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -369,6 +380,8 @@ class ExplainPhotoRequest(_message.Message):
     FACE_FIELD_NUMBER: _builtins.int
     ATTRIBUTE_FIELD_NUMBER: _builtins.int
     OVERLAY_FIELD_NUMBER: _builtins.int
+    MAP_VALUES_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     image: _builtins.bytes
     """The bytes of an image file."""
     name: _builtins.str
@@ -382,9 +395,13 @@ class ExplainPhotoRequest(_message.Message):
     face: _builtins.int
     """Which face, counted from 0, the largest."""
     attribute: _builtins.str
-    """The attribute to explain; all of them if unset."""
+    """The attribute to draw; all of them if unset."""
     overlay: _builtins.bool
     """Also draw each map over the whole photo. This needs an `attribute`, and a raised receive limit: see ExplainPhoto."""
+    map_values: _builtins.bool
+    """Give the paper's maps as `values` in place of pictures, to average them over faces. This needs an `attribute`."""
+    preview: _builtins.bool
+    """Also return a small copy of the photo, for a client that cannot read its format."""
     def __init__(
         self,
         *,
@@ -396,10 +413,12 @@ class ExplainPhotoRequest(_message.Message):
         face: _builtins.int = ...,
         attribute: _builtins.str = ...,
         overlay: _builtins.bool = ...,
+        map_values: _builtins.bool = ...,
+        preview: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "cropped", b"cropped", "face", b"face", "image", b"image", "model", b"model", "name", b"name", "overlay", b"overlay", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "cropped", b"cropped", "face", b"face", "image", b"image", "map_values", b"map_values", "model", b"model", "name", b"name", "overlay", b"overlay", "preview", b"preview", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -413,15 +432,26 @@ class Explanation(_message.Message):
     CROP_FIELD_NUMBER: _builtins.int
     MAPS_FIELD_NUMBER: _builtins.int
     EXPLAINS_FIELD_NUMBER: _builtins.int
+    REGIONS_FIELD_NUMBER: _builtins.int
+    METHOD_FIELD_NUMBER: _builtins.int
+    PREVIEW_FIELD_NUMBER: _builtins.int
     crop: _builtins.bytes
-    """A JPEG of the square that the maps cover. Empty, like `maps`, if the photo has no face."""
+    """A JPEG of the square that the maps cover. Empty, like `regions` and `maps`, if the photo has no face."""
     explains: _builtins.str
-    """Which network the maps explain, for people to read."""
+    """What `maps` are, for people to read."""
+    method: _builtins.str
+    """How to read `regions`, for people to read."""
+    preview: _builtins.bytes
+    """A JPEG of the upright photo, 1,024 pixels long at most, if asked for."""
     @_builtins.property
     def prediction(self) -> Global___Prediction: ...
     @_builtins.property
     def maps(self) -> _containers.RepeatedCompositeFieldContainer[Global___FaceMap]:
-        """Three for each attribute."""
+        """The paper's deconvolution maps, three for each attribute that is drawn. Show `regions` first."""
+
+    @_builtins.property
+    def regions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Regions]:
+        """What each region adds to the scores themselves, for every attribute in the model's order."""
 
     def __init__(
         self,
@@ -430,17 +460,82 @@ class Explanation(_message.Message):
         crop: _builtins.bytes = ...,
         maps: _abc.Iterable[Global___FaceMap] | None = ...,
         explains: _builtins.str = ...,
+        regions: _abc.Iterable[Global___Regions] | None = ...,
+        method: _builtins.str = ...,
+        preview: _builtins.bytes = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["prediction", b"prediction"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "explains", b"explains", "maps", b"maps", "prediction", b"prediction"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["crop", b"crop", "explains", b"explains", "maps", b"maps", "method", b"method", "prediction", b"prediction", "preview", b"preview", "regions", b"regions"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Explanation: _TypeAlias = Explanation  # noqa: Y015
 
 @_typing.final
+class Regions(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTRIBUTE_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    TINT_FIELD_NUMBER: _builtins.int
+    OVERLAY_FIELD_NUMBER: _builtins.int
+    FULL_COLOR_FIELD_NUMBER: _builtins.int
+    attribute: _builtins.str
+    tint: _builtins.bytes
+    """A transparent PNG to stretch over `crop`, if the attribute is drawn. Orange adds points and blue takes them away."""
+    overlay: _builtins.bytes
+    """A JPEG of the upright photo at its own size, in gray with that tint, if asked for."""
+    full_color: _builtins.float
+    """The points that get the strongest color."""
+    @_builtins.property
+    def points(self) -> _containers.RepeatedCompositeFieldContainer[Global___RegionPoints]:
+        """For "hair", "forehead", "eyes", "nose", "cheeks", "mouth" and "chin", in that order."""
+
+    def __init__(
+        self,
+        *,
+        attribute: _builtins.str = ...,
+        points: _abc.Iterable[Global___RegionPoints] | None = ...,
+        tint: _builtins.bytes = ...,
+        overlay: _builtins.bytes = ...,
+        full_color: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attribute", b"attribute", "full_color", b"full_color", "overlay", b"overlay", "points", b"points", "tint", b"tint"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Regions: _TypeAlias = Regions  # noqa: Y015
+
+@_typing.final
+class RegionPoints(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    REGION_FIELD_NUMBER: _builtins.int
+    POINTS_FIELD_NUMBER: _builtins.int
+    region: _builtins.str
+    points: _builtins.float
+    """The score, less the score with this region blurred, on the attribute's own scale."""
+    def __init__(
+        self,
+        *,
+        region: _builtins.str = ...,
+        points: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["points", b"points", "region", b"region"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___RegionPoints: _TypeAlias = RegionPoints  # noqa: Y015
+
+@_typing.final
 class FaceMap(_message.Message):
+    """A deconvolution of a small network that follows the scores. It does not show which way a region moves them."""
+
     DESCRIPTOR: _descriptor.Descriptor
 
     ATTRIBUTE_FIELD_NUMBER: _builtins.int
@@ -452,15 +547,18 @@ class FaceMap(_message.Message):
     AGREEMENT_LOW_FIELD_NUMBER: _builtins.int
     AGREEMENT_HIGH_FIELD_NUMBER: _builtins.int
     VERDICT_FIELD_NUMBER: _builtins.int
+    VALUES_FIELD_NUMBER: _builtins.int
     attribute: _builtins.str
     kind: _builtins.str
-    """"all", "positive" or "negative". The first is the balance of the other two, and the one to show first."""
+    """"all", "positive" or "negative". The last two are for the weights of each sign in the network's last layer, and
+    the first is their difference.
+    """
     agreement: _builtins.float
-    """The correlation, on held-out faces, of the explained network with the scores."""
+    """The correlation, on held-out faces, of that network's scores with the model's. It is no measure of the map."""
     colors: _builtins.bytes
     """A PNG of the raw deconvolution, gray where it is zero."""
     tint: _builtins.bytes
-    """A transparent PNG to stretch over `crop`: orange pushes the score up, and blue pushes it down."""
+    """A transparent PNG to stretch over `crop`: orange for the positive features, and blue for the negative ones."""
     overlay: _builtins.bytes
     """A JPEG of the upright photo at its own size, with that tint, if asked for."""
     agreement_low: _builtins.float
@@ -468,6 +566,10 @@ class FaceMap(_message.Message):
     agreement_high: _builtins.float
     verdict: _builtins.str
     """How far to trust the map, for people to read after `explains`."""
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """With `map_values`: the raw deconvolution, a square of red, green and blue values, row by row."""
+
     def __init__(
         self,
         *,
@@ -480,10 +582,11 @@ class FaceMap(_message.Message):
         agreement_low: _builtins.float = ...,
         agreement_high: _builtins.float = ...,
         verdict: _builtins.str = ...,
+        values: _abc.Iterable[_builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["agreement", b"agreement", "agreement_high", b"agreement_high", "agreement_low", b"agreement_low", "attribute", b"attribute", "colors", b"colors", "kind", b"kind", "overlay", b"overlay", "tint", b"tint", "verdict", b"verdict"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["agreement", b"agreement", "agreement_high", b"agreement_high", "agreement_low", b"agreement_low", "attribute", b"attribute", "colors", b"colors", "kind", b"kind", "overlay", b"overlay", "tint", b"tint", "values", b"values", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

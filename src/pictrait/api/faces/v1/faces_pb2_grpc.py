@@ -63,7 +63,7 @@ class FacesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def ExplainPhoto(self, request, context):
-        """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
+        """Scores a photo, and says how many points each region of one of its faces adds to each judgment.
         The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
         itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
         """

@@ -45,7 +45,7 @@ class FacesServiceStub:
     The server reads only as fast as it answers, so read the answers while you send.
     """
     ExplainPhoto: _grpc.UnaryUnaryMultiCallable[_faces_pb2.ExplainPhotoRequest, _faces_pb2.Explanation]
-    """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
+    """Scores a photo, and says how many points each region of one of its faces adds to each judgment.
     The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
     itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
     """
@@ -71,7 +71,7 @@ class FacesServiceAsyncStub(FacesServiceStub):
     The server reads only as fast as it answers, so read the answers while you send.
     """
     ExplainPhoto: _aio.UnaryUnaryMultiCallable[_faces_pb2.ExplainPhotoRequest, _faces_pb2.Explanation]  # type: ignore[assignment]
-    """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
+    """Scores a photo, and says how many points each region of one of its faces adds to each judgment.
     The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
     itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
     """
@@ -112,7 +112,7 @@ class FacesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _faces_pb2.ExplainPhotoRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_faces_pb2.Explanation, _abc.Awaitable[_faces_pb2.Explanation]]:
-        """Scores a photo, and shows which parts of one of its faces push each judgment up or down.
+        """Scores a photo, and says how many points each region of one of its faces adds to each judgment.
         The overlays of a phone photo pass a client's default limit of 4 MB, and the client then raises RESOURCE_EXHAUSTED
         itself. A retry will not help: raise the channel's `grpc.max_receive_message_length`.
         """

@@ -11,6 +11,7 @@ from pictrait.cli.uploads import send_file, send_photos
 from pictrait.runtime.channels import Connection
 
 ModelName = Annotated[str, typer.Argument(metavar="MODEL", help="The face model's name.")]
+Model = Annotated[str, text("NAME", "The face model, from `faces list`.")]
 ModelVersion = Annotated[int | None, number("The model's version. By default the live one.")]
 Cropped = Annotated[bool, typer.Option("--cropped", help="Each picture is already cropped to one upright face.")]
 Ratings = Annotated[list[Path], file_to_read("A table of ratings. Can be repeated.")]

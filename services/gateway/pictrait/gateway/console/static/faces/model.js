@@ -15,13 +15,13 @@ export default async function modelPage(name) {
     ask(`Delete ${name}?`, "Delete the model", () => remove(call).then(() => go("/console/faces")), h("p", "Every version is deleted for good, and calls that name it will fail."));
   const makeLive = (version) => action("Make this version live", () => post(`${call}:rollBack`, { version }).then(refresh));
   return h("div.stack",
-    titleBar("Face model", name, mayChange && action("Delete model", askToDelete, "link")),
+    titleBar("Face model", name, h("a.button.quiet", { href: path`/faces?model=${name}` }, "Try a photo"), mayChange && action("Delete model", askToDelete, "link")),
     h("p.lead", "Accuracy is measured against raters’ mean judgments, on faces that the model had not seen."),
-    versions.map((version) => versionCard(version, version.number === live_version, mayChange && makeLive)),
+    versions.map((version) => versionCard(name, version, version.number === live_version, mayChange && makeLive)),
     mayChange && trainingCard(name));
 }
 
-const versionCard = (version, isLive, makeLive) =>
+const versionCard = (name, version, isLive, makeLive) =>
   h("details.card", { open: isLive },
     h("summary", h("h2", `Version ${version.number}`), " ", isLive && badge("Live", "good"), " ", version.create_time && h("span.small", when(version.create_time))),
     h("div.stack",
@@ -29,4 +29,5 @@ const versionCard = (version, isLive, makeLive) =>
         version.attributes.map((one) => [spelled(one.name), number(one.faces), one.unlearned ? `${decimal(one.r)}, not learned` : decimal(one.r), decimal(one.rmse), decimal(one.baseline_rmse)])),
       notes(version.notes),
       version.terms && h("p.small", version.terms),
+      !isLive && h("p", h("a", { href: path`/faces?model=${name}&version=${version.number}` }, "Try a photo with this version")),
       !isLive && makeLive && makeLive(version.number)));

@@ -1,16 +1,25 @@
 import { get, post, unlessMissing } from "../kit/api.js";
 import { declarationFields, declarations } from "../kit/declarations.js";
-import { card, h, more } from "../kit/dom.js";
+import { card, h, more, table, withCode } from "../kit/dom.js";
 import { check, field, form, listed, NAME, row, TABLE } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
 import { photoPicker } from "../kit/picker.js";
 import { go, path } from "../kit/places.js";
 import { upload } from "../kit/upload.js";
 
+const tableGuide = () =>
+  h("div.stack",
+    h("p.small", withCode("The table needs a column `image` with each photo’s file name, and a column of numbers for each attribute. " +
+      "A row holds a photo’s mean ratings, or one rater’s if there is a column `rater`. Each attribute needs the faces of at least 30 people. " +
+      "If someone is in several photos, name them in a column `identity`.")),
+    more("See an example",
+      table("An example table", ["image", "rater", "trustworthy", "dominant"], [["001.jpg", "r1", "6", "2"], ["001.jpg", "r2", "5", "3"], ["002.jpg", "r1", "3", "7"]]),
+      h("p.small", withCode("A long table with `image`, `attribute` and `rating` also works, as does one with a row for each rater and a column for each photo."))));
+
 /** Trains a version of the model `name`, or of one that the form names. */
 export function trainingCard(name) {
   const picker = photoPicker({ zips: false });
-  const tables = field("Ratings", { ...TABLE, multiple: true, required: true }, "CSV or Excel: single ratings, or each photo’s means.");
+  const tables = field("Ratings", { ...TABLE, multiple: true, required: true }, "CSV or Excel, as described below.");
   const slot = jobSlot(`faces.${name ?? ""}`, ({ model }) => go(path`/console/faces/${model}`));
 
   async function train({ model = name, attributes, cropped, terms, steps, from_starter, ...values }) {
@@ -29,6 +38,7 @@ export function trainingCard(name) {
     form("Train", train,
       picker.element,
       row(!name && field("Model name", { name: "model", ...NAME }), tables),
+      tableGuide(),
       check("Build on the starter model. This helps with few faces, and your model inherits its terms: no commercial use.", { name: "from_starter" }),
       more("More options",
         field("Attributes", { name: "attributes" }, "With commas between them. If empty, all of them."),

@@ -1,5 +1,7 @@
-import { Refused, explain, prepare, takeToken, useKey } from "./api.js";
-import { showFace, showMap, showPeople } from "./result.js";
+import { Refused, consoleSession, explain, prepare, takeToken, useKey } from "./api.js";
+import { chosenModel, offerModels } from "./models.js";
+import { markFace, showPeople } from "./people.js";
+import { showFace, showMap } from "./result.js";
 
 const $ = (selector) => document.querySelector(selector);
 const DETECTORS = {
@@ -20,6 +22,9 @@ function open(file) {
   if ($("#entry").hidden) look(0);
 }
 
+// The other faces of a photo get the same version, even if another has gone live since.
+const modelOf = ({ prediction: { model, version } }) => ({ model, version });
+
 async function look(face) {
   pending?.abort();
   const { signal } = (pending = new AbortController());
@@ -30,13 +35,14 @@ async function look(face) {
   say("Looking…");
   try {
     if (isNew) await prepare(say, signal);
-    const reply = replies[face] ?? (await explain(photo, face, signal));
+    const reply = replies[face] ?? (await explain(photo, { ...(isNew ? chosenModel() : modelOf(replies[0])), face, preview: isNew }, signal));
     if (signal.aborted) return;
     const { faces, notice, terms, detector } = reply.prediction;
     [$("#notice").textContent, $("#terms").textContent] = [notice, `${terms} ${DETECTORS[detector] ?? ""}`];
     if (!faces.length) throw new Error("No face was found. Try a photo in which someone looks towards the camera.");
     [replies[face], shownFace] = [reply, face];
-    if (isNew) showPeople(photo, reply.prediction);
+    if (isNew) showPeople(reply);
+    markFace(face);
     showFace(reply, face);
     $("#result").hidden = false;
     say(faces.length > 1 ? `Showing face ${face + 1} of ${faces.length}.` : "Showing the photo's one face.");
@@ -44,7 +50,7 @@ async function look(face) {
     if (signal.aborted) return;
     say("");
     $("#failure").textContent = error.message;
-    if (!isNew) $(`[name=face][value="${shownFace}"]`).checked = true;
+    if (!isNew) markFace(shownFace);
     if (error instanceof Refused) askForKey(true);
   } finally {
     if (!signal.aborted) $("#result").ariaBusy = false;
@@ -54,6 +60,7 @@ async function look(face) {
 function admitted() {
   askForKey(false);
   $("#failure").textContent = "";
+  offerModels(() => open(photo));
   open(photo);
 }
 
@@ -81,4 +88,7 @@ for (const kind of ["dragover", "dragleave", "drop"]) {
 addEventListener("paste", (event) => open(event.clipboardData.files[0]));
 addEventListener("hashchange", () => takeToken() && admitted());
 $("#result").onchange = ({ target }) => (target.name === "face" ? look(Number(target.value)) : showMap());
-askForKey(!takeToken());
+$("#paper").ontoggle = showMap;
+$("#console").hidden = !consoleSession();
+if (takeToken()) admitted();
+else askForKey(true);

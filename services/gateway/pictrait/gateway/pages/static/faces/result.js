@@ -2,19 +2,17 @@ import { h } from "../quiz/dom.js";
 
 const $ = (selector) => document.querySelector(selector);
 const chosen = (name) => $(`[name=${name}]:checked`);
-const figure = (value, { lowest, highest }) => value.toFixed(highest - lowest >= 30 ? 0 : highest - lowest >= 3 ? 1 : 2);
-// Where the starter model's name for an attribute does not say what its scale means.
-const HINTS = { gender: "feminine to masculine", age: "in years" };
-const THUMBNAIL = 112;
+const decimals = ({ lowest, highest }) => (highest - lowest >= 30 ? 0 : highest - lowest >= 3 ? 1 : 2);
+const figure = (value, scale) => value.toFixed(decimals(scale));
 let reply;
 
 export function showFace(explanation, index) {
   reply = explanation;
-  const { faces, scales, model, truncated } = reply.prediction;
+  const { faces, scales, model, version, truncated } = reply.prediction;
   const names = scales.map((scale) => scale.attribute);
   const selected = [chosen("attribute")?.value, "trustworthy", names[0]].find((name) => names.includes(name));
   $("#profile div").replaceChildren(
-    ...scales.map((scale) => row(scale, faces[index].perceived[scale.attribute], selected, model === "starter")),
+    ...scales.map((scale) => row(scale, faces[index].perceived[scale.attribute], selected)),
   );
   $("#caution").textContent = [
     ...faces[index].cautions,
@@ -22,42 +20,40 @@ export function showFace(explanation, index) {
       "Do not rely on a score marked “not learned”: on held-out faces the model did not clearly beat the mean rating.",
     truncated && "The photo may hold more faces than are scored. The smallest were left out.",
   ].filter(Boolean).join(" ");
+  $("#summary").textContent = faces[index].summary;
+  $("#origin").textContent = `Scored by the model ${model}, version ${version}.`;
   $("#crop").src = `data:image/jpeg;base64,${reply.crop}`;
   showMap();
 }
 
 export function showMap() {
-  const [attribute, kind, raw] = [chosen("attribute").value, chosen("kind"), $("#raw").checked];
+  const attribute = chosen("attribute").value;
+  const isPaper = $("#paper").open;
+  const regions = reply.regions.find((each) => each.attribute === attribute);
+  const kind = chosen("kind");
   const map = reply.maps.find((each) => each.attribute === attribute && each.kind === kind.value);
-  $("#map").src = `data:image/png;base64,${raw ? map.colors : map.tint}`;
-  $("#map").alt = `Map for ${attribute}: ${kind.parentElement.textContent.toLowerCase()}`;
+  const picture = !isPaper ? regions.tint : $("#raw").checked ? map.colors : map.tint;
+  $("#map").src = `data:image/png;base64,${picture}`;
+  $("#map").alt = isPaper ? `The paper's map for ${attribute}: ${kind.value} features` : `Regions for ${attribute}`;
   $("#shown").textContent = attribute;
-  $("#explains").textContent =
-    `${raw ? "This is the pattern that the network looks for." : "Orange pushes the score up and blue pushes it down; they show where, not how much."}` +
-    ` ${reply.explains} ${map.verdict}`;
+  $("#legend").textContent = isPaper ? `The paper's map of ${kind.value} features` : "Points by region";
+  $("#regions").hidden = isPaper;
+  const scale = reply.prediction.scales.find((each) => each.attribute === attribute);
+  $("#regions").replaceChildren(...regions.points.map((each) => regionRow(each, regions.full_color, scale)));
+  $("#method").hidden = isPaper;
+  $("#method").textContent = `Orange adds points and blue takes them away. ${reply.method}`;
+  $("#explains").textContent = `${reply.explains} ${map.verdict}`;
 }
 
-export async function showPeople(photo, { faces, width }) {
-  const canvases = faces.map(() => h("canvas", { width: THUMBNAIL, height: THUMBNAIL }));
-  $("#people").hidden = faces.length < 2;
-  $("#people div").replaceChildren(
-    ...canvases.map((canvas, index) =>
-      h("label", {}, h("input.unseen", { type: "radio", name: "face", value: index, checked: index ? null : "" }),
-        canvas, h("span", {}, `Face ${index + 1}`))),
-  );
-  // The server reads formats that a browser may not, such as HEIC. The faces then go by their numbers alone.
-  const bitmap = faces.length > 1 && (await createImageBitmap(photo).catch(() => null));
-  if (!bitmap) return;
-  faces.forEach(({ box }, index) => {
-    const [left, top, wide, high] = box.map((side) => (side * bitmap.width) / width);
-    const side = 1.4 * Math.max(wide, high);
-    canvases[index].getContext("2d")
-      .drawImage(bitmap, left + (wide - side) / 2, top + (high - side) / 2, side, side, 0, 0, THUMBNAIL, THUMBNAIL);
-  });
-  bitmap.close();
+function regionRow({ region, points }, fullColor, scale) {
+  const bar = h(points > 0 ? "i.up" : "i.down", {});
+  bar.style.width = `${(50 * Math.abs(points)) / (fullColor || 1)}%`;
+  const size = Math.abs(points).toFixed(decimals(scale) + 1);
+  const sign = Number(size) === 0 ? "" : points > 0 ? "+" : "−";
+  return h("li", {}, h("span", {}, region), h("span.effect", {}, bar), h("b", {}, sign + size));
 }
 
-function row(scale, perceived, selected, isStarter) {
+function row(scale, perceived, selected) {
   const name = scale.attribute;
   const bar = h("span.bar", {});
   for (const part of ["low", "score", "high"]) {
@@ -66,8 +62,10 @@ function row(scale, perceived, selected, isStarter) {
   const range = `${figure(perceived.low, scale)} to ${figure(perceived.high, scale)}`;
   return h("label", {},
     h("input.unseen", { type: "radio", name: "attribute", value: name, checked: name === selected ? "" : null }),
-    h("span.name", {}, h("span", {}, name), isStarter && HINTS[name] && h("small", {}, ` ${HINTS[name]}`)),
+    h("span.name", {}, name),
     h("span.figures", {}, h("b", {}, figure(perceived.score, scale)),
       h("small", {}, ` ${range} · ${perceived.unlearned ? "not learned" : `percentile ${Math.round(perceived.percentile)}`}`)),
-    bar);
+    bar,
+    h("small", {}, `${figure(scale.lowest, scale)} ${scale.lowest_label}`),
+    h("small.figures", {}, `${scale.highest_label} ${figure(scale.highest, scale)}`));
 }

@@ -1,0 +1,97 @@
+"""Scores and regions as CSV files."""
+
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from pictrait.api.faces.v1 import faces_pb2 as pb
+from pictrait.cli.commands.faces.predictions import FLAGS, PARTS
+from pictrait.cli.output import significant
+from pictrait.cli.output_files import save
+from pictrait.tables.writing import write_csv
+
+Row = dict[str, object]
+
+_FIRST_COLUMNS = ("file", "face", "problem")
+_NO_FACE = "No face was found."
+
+
+class Table:
+    """Every photo has a row, so that one without scores is not silently missing from an analysis."""
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+
+    def add_problem(self, name: str, problem: str) -> None:
+        self.rows.append({"file": name, "problem": problem})
+
+    def save(self, target: Path) -> None:
+        header = list(dict.fromkeys([*_FIRST_COLUMNS, *(column for row in self.rows for column in row)]))
+        save(target, [write_csv(header, ([row.get(column) for column in header] for row in self.rows))])
+
+
+class ScoreTable(Table):
+    """A row for each face."""
+
+    def add(self, name: str, prediction: pb.Prediction) -> None:
+        if not prediction.faces:
+            self.add_problem(name, _NO_FACE)
+        for number, face in enumerate(prediction.faces, 1):
+            # With its ending, no attribute's column can take the name of another column.
+            figures = {
+                f"{scale.attribute}_{part}": significant(getattr(face.perceived[scale.attribute], part), 6)
+                for scale in prediction.scales
+                for part in PARTS
+            }
+            box = dict(zip(("left", "top", "width", "height"), face.box, strict=True))
+            unlearned = ", ".join(sorted(name for name, each in face.perceived.items() if each.unlearned))
+            about = {"truncated": int(prediction.truncated), "unlearned": unlearned, **_origin(prediction, face)}
+            self.rows.append({"file": name, "face": number, **figures, **box, **about})
+
+    def counts(self) -> str:
+        faces = [row for row in self.rows if "face" in row]
+        flagged = sum(any(row[flag] for flag in FLAGS) for row in faces)
+        unscored = len(self.rows) - len(faces)
+        return f"Faces scored: {len(faces):,}, of which flagged: {flagged:,}. Photos without a score: {unscored:,}."
+
+
+class RegionTable(Table):
+    """A row for each face and attribute."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._points: dict[tuple[str, str], list[float]] = {}
+
+    def add(self, name: str, number: int, explanation: pb.Explanation) -> None:
+        face = explanation.prediction.faces[number - 1]
+        for regions in explanation.regions:
+            perceived = face.perceived[regions.attribute]
+            row = {
+                "file": name,
+                "face": number,
+                "attribute": regions.attribute,
+                "score": significant(perceived.score, 6),
+            }
+            about = {"unlearned": int(perceived.unlearned), **_origin(explanation.prediction, face)}
+            self.rows.append(row | points_by_region(regions) | about)
+            for each in regions.points:
+                self._points.setdefault((regions.attribute, each.region), []).append(each.points)
+
+    def summaries(self) -> Iterator[tuple[str, str, int, float, float, float]]:
+        """Attribute, region, faces, and the points' mean, standard deviation and mean size."""
+        for (attribute, region), points in self._points.items():
+            spread = statistics.stdev(points) if len(points) > 1 else float("nan")
+            mean, size = statistics.fmean(points), statistics.fmean(map(abs, points))
+            yield attribute, region, len(points), significant(mean, 4), significant(spread, 4), significant(size, 4)
+
+    def save_summaries(self, target: Path) -> None:
+        save(target, [write_csv(("attribute", "region", "faces", "mean", "sd", "mean_absolute"), self.summaries())])
+
+
+def points_by_region(regions: pb.Regions) -> dict[str, float]:
+    return {each.region: significant(each.points, 4) for each in regions.points}
+
+
+def _origin(prediction: pb.Prediction, face: pb.Face) -> Row:
+    flags = {flag: int(getattr(face, flag)) for flag in FLAGS}
+    return {**flags, "model": prediction.model, "version": prediction.version, "detector": prediction.detector}
