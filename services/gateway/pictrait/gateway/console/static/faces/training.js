@@ -44,7 +44,7 @@ export function trainingCard(name) {
         field("Attributes", { name: "attributes" }, "With commas between them. If empty, all of them."),
         declarationFields(),
         field("Credit and license of the data", { name: "terms" }, "Sent with every prediction."),
-        field("Training steps for the maps", { name: "steps", type: "number", min: 1, placeholder: "Grows with the data" }, "They do not change the scores."),
+        field("Training steps for the paper’s maps", { name: "steps", type: "number", min: 1, placeholder: "Grows with the data" }, "They do not change the scores."),
         check("The photos are already cropped to one face each", { name: "cropped" }))),
     slot.element);
 }
