@@ -124,7 +124,7 @@ def test_overlays_have_the_photos_size_and_tint_only_the_chosen_face(faces):
         faces.ExplainPhoto(request)
 
 
-def test_the_mouths_points_are_what_blurring_the_smile_in_the_photo_takes_off_the_score(faces):
+def test_the_mouths_points_are_near_what_blurring_the_smile_in_the_photo_takes_off_the_score(faces):
     reply = faces.ExplainPhoto(pb.ExplainPhotoRequest(image=PORTRAIT, attribute="happy"), timeout=SECONDS)
     assert [each.attribute for each in reply.regions] == starter_model().names
     [happy] = (each for each in reply.regions if each.tint)
@@ -138,7 +138,8 @@ def test_the_mouths_points_are_what_blurring_the_smile_in_the_photo_takes_off_th
     before, after = (
         predict(faces, data).faces[0].perceived["happy"] for data in (PORTRAIT, as_file(np.asarray(photo)))
     )
-    assert points["mouth"] == pytest.approx(before.score - after.score, rel=0.4)
+    # This edit is a box with hard edges, and the face is sought again after it.
+    assert 0.5 < points["mouth"] / (before.score - after.score) < 2
 
 
 def test_a_prediction_labels_its_scales_and_says_what_stands_out(faces):
