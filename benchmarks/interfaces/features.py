@@ -69,12 +69,15 @@ class Features:
         yield photo_call("Explain a 48-megapixel face", "ExplainPhoto", one_map, [large], *explain)
 
     def face_models(self):
-        faces = self._public("omi", 40)
+        public = self._public("omi", 80)
         header, *rows = (self.data / "omi" / "attribute_means.csv").read_text().splitlines()
-        table, stems = self.scratch / "rated.csv", {face.stem for face in faces}
-        table.write_text("\n".join([header, *(row for row in rows if row.partition(",")[0] in stems)]))
 
         def on_rated(name, rpc, fields, *command):
+            # An evaluation refuses the faces that the model was trained on.
+            faces = public[:40] if rpc == "TrainFaceModel" else public[40:]
+            table, stems = self.scratch / f"{rpc}.csv", {face.stem for face in faces}
+            table.write_text("\n".join([header, *(row for row in rows if row.partition(",")[0] in stems)]))
+
             def over_api(api, folder):
                 photos = {"images": api.upload("faces", *folder.iterdir()), "ratings": api.upload("faces", table)}
                 api.job(rpc, photos=photos, **fields)

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tests.docs.pages import ROOT
 from tests.faces.photos import as_file, portrait_pixels
-from tests.faces.service import simulated_files
+from tests.faces.service import OTHER_TOP, simulated_files
 from tests.quiz.samples import publish_sample
 from tests.trainer.pools import made_up_pool
 
@@ -31,9 +31,11 @@ def make_files(pictrait, folder):
 
 
 def add_rated_faces(folder):
-    faces, table = simulated_files()
     shutil.rmtree(folder / "photos")
-    for name, ratings in (("photos", "ratings.csv"), ("others", "others.csv")):
+    for name, ratings, (faces, table) in (
+        ("photos", "ratings.csv", simulated_files()),
+        ("others", "others.csv", simulated_files(OTHER_TOP)),
+    ):
         (folder / name).mkdir()
         for face, data in faces.items():
             (folder / name / face).write_bytes(data)

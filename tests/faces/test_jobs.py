@@ -13,7 +13,7 @@ from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
 from pictrait.cli.output_files import download
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.jobs.store import JobStore
-from tests.faces.service import lit, simulated_photos
+from tests.faces.service import OTHER_TOP, lit, simulated_photos
 from tests.faces.storing import blob_names
 from tests.server import eventually, finished, refused, running
 
@@ -64,6 +64,8 @@ def test_training_goes_on_after_kill_9_and_its_model_scores_and_is_evaluated(sto
         assert prediction.terms == "Simulated."
         if not storage:
             request = pb.EvaluateFaceModelRequest(model="light", photos=simulated_photos(connection))
+            assert "trained on 32 of the 32 photos" in finished(connection, models.EvaluateFaceModel(request)).error
+            request.photos.CopyFrom(simulated_photos(connection, OTHER_TOP))
             done = finished(connection, models.EvaluateFaceModel(request))
             bright, _ = models.GetFaceReport(pb.GetFaceReportRequest(report=done.result["report"])).attributes
             assert 0.9 < bright.r_low < bright.r < bright.r_high

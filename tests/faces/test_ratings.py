@@ -6,10 +6,10 @@ import pytest
 
 from pictrait.faces.folds import assign_folds
 from pictrait.faces.ratings.reading import read_rated_faces
-from pictrait.faces.ratings.sensitive import sensitive_topic
 from pictrait.faces.ratings.us_adult_faces import PSYCHOLOGICAL
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.tables.declarations import parse_declarations
+from pictrait.tables.sensitive import sensitive_topic
 from tests.tables.files import as_text
 
 NAMES = [f"{number}.jpg" for number in range(1, 41)]

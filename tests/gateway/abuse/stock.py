@@ -25,6 +25,7 @@ def make_stock(server, admin):
     _build_quiz(stock, admin)
     for name in ("plain", "spare", "spare"):
         publish_sample(server.connect("quiz"), name, listed=True)
+    _make_rating_task(stock, admin)
     stock.content = admin.get("/v1/quizzes/built/versions/1").json()["content"]
     [stock.version_file] = _upload(admin, "quiz", {"a": admin.get("/v1/quizzes/plain/versions/1:export").content})
     stock.attempt, stock.spare_attempt, stock.erased_attempt = (start(admin) for _ in range(3))
@@ -62,6 +63,11 @@ def _build_quiz(stock, admin):
     traits = admin.get("/v1/quizzes/built/versions/1").json()["content"]["traits"]
     stock.ranges = [{"name": trait["name"], "lowest": -4, "highest": 6} for trait in traits]
     _result(admin, _post(admin, "quizzes/built/evaluations", name="trial", ranges=stock.ranges, simulated=True))
+
+
+def _make_rating_task(stock, admin):
+    stock.task = {"images": stock.images[:10], "attributes": ["kind"], "pictured_people_consented": True}
+    _result(admin, _post(admin, "ratingTasks/task", **stock.task))
 
 
 def _finish(client, started):

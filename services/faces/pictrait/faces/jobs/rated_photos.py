@@ -25,6 +25,10 @@ from pictrait.tables.table import quoted
 def read_ratings(bench: Workbench, photos: RatedPhotos, job: RunningJob) -> RatedFaces:
     """This comes first: a table's mistakes are found in a moment, and the photos may take an hour."""
     job.progress(0, "Reading the ratings")
+    return ratings_in(bench, photos)
+
+
+def ratings_in(bench: Workbench, photos: RatedPhotos) -> RatedFaces:
     limit, chosen = bench.settings.max_table_bytes, photos.attributes
     tables = {table.name: bench.files.read(table, limit) for table in photos.ratings}
     names = [image.name for image in photos.images]

@@ -29,6 +29,13 @@ class FaceModelsServicer(FaceModelsServiceServicer):
     def GetFaceModel(self, request: pb.GetFaceModelRequest, context: Context) -> pb.FaceModel:
         return self._with_limit(self._bench.models.get(request.model))
 
+    def CheckRatings(self, request: pb.CheckRatingsRequest, context: Context) -> pb.CheckRatingsResponse:
+        # Imported on first use, so that a prediction does not wait for the readers of tables.
+        from pictrait.faces.jobs.rated_photos import ratings_in
+
+        _check_names(request.photos)
+        return pb.CheckRatingsResponse(attributes=ratings_in(self._bench, request.photos).attributes)
+
     def TrainFaceModel(self, request: pb.TrainFaceModelRequest, context: Context) -> Job:
         require_torch("Training a face model")
         changeable(request.model)
@@ -73,14 +80,18 @@ class FaceModelsServicer(FaceModelsServiceServicer):
         return model
 
     def _submit(self, request: Request) -> Job:
-        for kind, files in (("photos", request.photos.images), ("tables of ratings", request.photos.ratings)):
-            if not files:
-                raise InvalidInputError(f"There are no {kind}. Upload them, and name them in `photos`.")
-            name, count = Counter(file.name for file in files).most_common(1)[0]
-            if count > 1:
-                raise InvalidInputError(f'{count} {kind} are named "{name}". Give each a name of its own.')
+        _check_names(request.photos)
         self._bench.files.secure([*request.photos.ratings, *request.photos.images])
         return self._jobs.submit(request)
+
+
+def _check_names(photos: pb.RatedPhotos) -> None:
+    for kind, files in (("photos", photos.images), ("tables of ratings", photos.ratings)):
+        if not files:
+            raise InvalidInputError(f"There are no {kind}. Upload them, and name them in `photos`.")
+        name, count = Counter(file.name for file in files).most_common(1)[0]
+        if count > 1:
+            raise InvalidInputError(f'{count} {kind} are named "{name}". Give each a name of its own.')
 
 
 def _check_range(what: str, value: int, most: int) -> None:

@@ -9,13 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.faces.ratings.rated import MAX_ATTRIBUTES, MIN_PEOPLE, SingleRatings
-from pictrait.faces.ratings.sensitive import sensitive_topic
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.tables.bookkeeping import bookkeeping_by_name, bookkeeping_in
 from pictrait.tables.declarations import Declarations
 from pictrait.tables.images import ImageIndex
 from pictrait.tables.long_tables import VALUE_COLUMNS, name_column, texts_per_key
 from pictrait.tables.scores import Raters, read_scores
+from pictrait.tables.sensitive import sensitive_topic
 from pictrait.tables.summary_rows import refuse_summaries
 from pictrait.tables.table import Column, Table, header_key, listed, quoted, words_of
 

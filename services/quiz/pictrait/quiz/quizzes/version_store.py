@@ -14,7 +14,7 @@ from pictrait.quiz.quizzes.wording import correct, wordings_of
 from pictrait.quiz.schema import pictures, quizzes, versions
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database
-from pictrait.runtime.errors import NotFoundError
+from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 
 _CACHED_VERSIONS = 256
 
@@ -35,6 +35,8 @@ class VersionStore:
                 if newest is None:
                     new = {"listed": False, "earlier_live_versions": [], "fieldwork": b"", "finished": 0}
                     connection.execute(quizzes.insert().values(name=quiz, **new))
+                else:
+                    _refuse_mixing_with_rating_task(connection, quiz, content)
                 connection.execute(
                     versions.insert().values(
                         id=version_id,
@@ -106,6 +108,13 @@ class VersionStore:
         if row is None:
             raise NotFoundError("The quiz has been deleted.")
         return ServedVersion(row.id, row.quiz, row.number, row.create_time, QuizContent.FromString(row.content))
+
+
+def _refuse_mixing_with_rating_task(connection: sa.Connection, quiz: str, added: QuizContent) -> None:
+    """A rating task has one version, so that all of its ratings are of the same faces on the same scale."""
+    first = connection.execute(sa.select(versions.c.content).filter_by(quiz=quiz, number=1)).scalar_one()
+    if added.rating_task or QuizContent.FromString(first).rating_task:
+        raise AlreadyExistsError(f'The name "{quiz}" is taken, and a rating task has one version. Choose another.')
 
 
 def no_such_quiz(quiz: str) -> NotFoundError:

@@ -272,6 +272,48 @@ class GetFaceModelRequest(_message.Message):
 Global___GetFaceModelRequest: _TypeAlias = GetFaceModelRequest  # noqa: Y015
 
 @_typing.final
+class CheckRatingsRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PHOTOS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def photos(self) -> Global___RatedPhotos: ...
+    def __init__(
+        self,
+        *,
+        photos: Global___RatedPhotos | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["photos", b"photos"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["photos", b"photos"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckRatingsRequest: _TypeAlias = CheckRatingsRequest  # noqa: Y015
+
+@_typing.final
+class CheckRatingsResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ATTRIBUTES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def attributes(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Those that a model would learn."""
+
+    def __init__(
+        self,
+        *,
+        attributes: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["attributes", b"attributes"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___CheckRatingsResponse: _TypeAlias = CheckRatingsResponse  # noqa: Y015
+
+@_typing.final
 class TrainFaceModelRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 

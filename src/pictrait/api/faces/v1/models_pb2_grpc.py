@@ -29,6 +29,11 @@ class FaceModelsServiceStub:
                 request_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.GetFaceModelRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.FaceModel.FromString,
                 _registered_method=True)
+        self.CheckRatings = channel.unary_unary(
+                '/pictrait.api.faces.v1.FaceModelsService/CheckRatings',
+                request_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsResponse.FromString,
+                _registered_method=True)
         self.TrainFaceModel = channel.unary_unary(
                 '/pictrait.api.faces.v1.FaceModelsService/TrainFaceModel',
                 request_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.TrainFaceModelRequest.SerializeToString,
@@ -89,6 +94,14 @@ class FaceModelsServiceServicer:
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def CheckRatings(self, request, context):
+        """Reads tables of ratings as training would, so that a person can confirm the attributes first. Training skips race,
+        sexual orientation, politics and religion, but knows them only by their English names.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def TrainFaceModel(self, request, context):
         """Starts a job that trains a new version and makes it live. Its result has `model` and `version`.
         """
@@ -112,6 +125,7 @@ class FaceModelsServiceServicer:
 
     def EvaluateFaceModel(self, request, context):
         """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`.
+        Photos that the model was trained on are left out, and the job fails if too few others remain.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -158,6 +172,11 @@ def add_FaceModelsServiceServicer_to_server(servicer, server):
                     servicer.GetFaceModel,
                     request_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.GetFaceModelRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.FaceModel.SerializeToString,
+            ),
+            'CheckRatings': grpc.unary_unary_rpc_method_handler(
+                    servicer.CheckRatings,
+                    request_deserializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsResponse.SerializeToString,
             ),
             'TrainFaceModel': grpc.unary_unary_rpc_method_handler(
                     servicer.TrainFaceModel,
@@ -255,6 +274,33 @@ class FaceModelsService:
             '/pictrait.api.faces.v1.FaceModelsService/GetFaceModel',
             pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.GetFaceModelRequest.SerializeToString,
             pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.FaceModel.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CheckRatings(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.faces.v1.FaceModelsService/CheckRatings',
+            pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsRequest.SerializeToString,
+            pictrait_dot_api_dot_faces_dot_v1_dot_models__pb2.CheckRatingsResponse.FromString,
             options,
             channel_credentials,
             insecure,

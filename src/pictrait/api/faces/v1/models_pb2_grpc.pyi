@@ -39,6 +39,10 @@ class FaceModelsServiceStub:
     """Lists the models by name. The first page also has "starter", which comes with Pictrait and cannot be changed."""
     GetFaceModel: _grpc.UnaryUnaryMultiCallable[_models_pb2.GetFaceModelRequest, _models_pb2.FaceModel]
     """Returns a model with its versions."""
+    CheckRatings: _grpc.UnaryUnaryMultiCallable[_models_pb2.CheckRatingsRequest, _models_pb2.CheckRatingsResponse]
+    """Reads tables of ratings as training would, so that a person can confirm the attributes first. Training skips race,
+    sexual orientation, politics and religion, but knows them only by their English names.
+    """
     TrainFaceModel: _grpc.UnaryUnaryMultiCallable[_models_pb2.TrainFaceModelRequest, _jobs_pb2.Job]
     """Starts a job that trains a new version and makes it live. Its result has `model` and `version`."""
     RollBackFaceModel: _grpc.UnaryUnaryMultiCallable[_models_pb2.RollBackFaceModelRequest, _models_pb2.FaceModel]
@@ -46,7 +50,9 @@ class FaceModelsServiceStub:
     DeleteFaceModel: _grpc.UnaryUnaryMultiCallable[_models_pb2.DeleteFaceModelRequest, _empty_pb2.Empty]
     """Deletes a model with all its versions, or one version that is not live."""
     EvaluateFaceModel: _grpc.UnaryUnaryMultiCallable[_models_pb2.EvaluateFaceModelRequest, _jobs_pb2.Job]
-    """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`."""
+    """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`.
+    Photos that the model was trained on are left out, and the job fails if too few others remain.
+    """
     RunFacePaper: _grpc.UnaryUnaryMultiCallable[_models_pb2.RunFacePaperRequest, _jobs_pb2.Job]
     """Starts a job that makes the paper's Tables I and II. Its result has `report`.
     It trains 33 networks for each attribute, and its activity says how long that will take.
@@ -67,6 +73,10 @@ class FaceModelsServiceAsyncStub(FaceModelsServiceStub):
     """Lists the models by name. The first page also has "starter", which comes with Pictrait and cannot be changed."""
     GetFaceModel: _aio.UnaryUnaryMultiCallable[_models_pb2.GetFaceModelRequest, _models_pb2.FaceModel]  # type: ignore[assignment]
     """Returns a model with its versions."""
+    CheckRatings: _aio.UnaryUnaryMultiCallable[_models_pb2.CheckRatingsRequest, _models_pb2.CheckRatingsResponse]  # type: ignore[assignment]
+    """Reads tables of ratings as training would, so that a person can confirm the attributes first. Training skips race,
+    sexual orientation, politics and religion, but knows them only by their English names.
+    """
     TrainFaceModel: _aio.UnaryUnaryMultiCallable[_models_pb2.TrainFaceModelRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Starts a job that trains a new version and makes it live. Its result has `model` and `version`."""
     RollBackFaceModel: _aio.UnaryUnaryMultiCallable[_models_pb2.RollBackFaceModelRequest, _models_pb2.FaceModel]  # type: ignore[assignment]
@@ -74,7 +84,9 @@ class FaceModelsServiceAsyncStub(FaceModelsServiceStub):
     DeleteFaceModel: _aio.UnaryUnaryMultiCallable[_models_pb2.DeleteFaceModelRequest, _empty_pb2.Empty]  # type: ignore[assignment]
     """Deletes a model with all its versions, or one version that is not live."""
     EvaluateFaceModel: _aio.UnaryUnaryMultiCallable[_models_pb2.EvaluateFaceModelRequest, _jobs_pb2.Job]  # type: ignore[assignment]
-    """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`."""
+    """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`.
+    Photos that the model was trained on are left out, and the job fails if too few others remain.
+    """
     RunFacePaper: _aio.UnaryUnaryMultiCallable[_models_pb2.RunFacePaperRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Starts a job that makes the paper's Tables I and II. Its result has `report`.
     It trains 33 networks for each attribute, and its activity says how long that will take.
@@ -106,6 +118,16 @@ class FaceModelsServiceServicer(metaclass=_abc_1.ABCMeta):
         """Returns a model with its versions."""
 
     @_abc_1.abstractmethod
+    def CheckRatings(
+        self,
+        request: _models_pb2.CheckRatingsRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_models_pb2.CheckRatingsResponse, _abc.Awaitable[_models_pb2.CheckRatingsResponse]]:
+        """Reads tables of ratings as training would, so that a person can confirm the attributes first. Training skips race,
+        sexual orientation, politics and religion, but knows them only by their English names.
+        """
+
+    @_abc_1.abstractmethod
     def TrainFaceModel(
         self,
         request: _models_pb2.TrainFaceModelRequest,
@@ -135,7 +157,9 @@ class FaceModelsServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _models_pb2.EvaluateFaceModelRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
-        """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`."""
+        """Starts a job that compares a model's scores with the ratings of other faces. Its result has `report`.
+        Photos that the model was trained on are left out, and the job fails if too few others remain.
+        """
 
     @_abc_1.abstractmethod
     def RunFacePaper(

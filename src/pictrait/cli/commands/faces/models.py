@@ -1,36 +1,40 @@
 """Training and keeping face models."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pictrait.api.faces.v1 import models_pb2 as pb
 from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceStub
+from pictrait.cli.commands.faces import rating_tasks
+from pictrait.cli.commands.faces.confirming import Yes, confirm_attributes
 from pictrait.cli.commands.faces.options import (
     Attributes,
     Cropped,
     ModelName,
     ModelVersion,
-    Ratings,
     r_with_interval,
     send_rated_photos,
 )
 from pictrait.cli.deployment import calling, connected
 from pictrait.cli.job_progress import every, run_job
-from pictrait.cli.options import ImageFolder, Json, Server, number, text
+from pictrait.cli.options import ImageFolder, Json, Server, file_to_read, number, text
 from pictrait.cli.output import local_time, print_json, say, show_list, show_result, show_table, warn
 from pictrait.cli.table_options import Missing, Ranges
-from pictrait.runtime.errors import NotFoundError
+from pictrait.runtime.errors import InvalidInputError, NotFoundError
 from pictrait.runtime.names import checked_name
 
 app = typer.Typer()
+app.add_typer(rating_tasks.app)
 
 
 @app.command()
 def train(
     name: ModelName,
     images: ImageFolder,
-    ratings: Ratings,
+    ratings: Annotated[list[Path] | None, file_to_read("A table of ratings. Can be repeated.")] = None,
+    task: Annotated[str | None, text("NAME", "Use the answers to this rating task, from `faces collect`.")] = None,
     attributes: Attributes = None,
     cropped: Cropped = False,
     missing: Missing = None,
@@ -47,16 +51,21 @@ def train(
         int | None,
         number("Training steps of the maps' network. Fewer are quicker; scores stay the same.", most=100_000),
     ] = None,
+    yes: Yes = False,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
     """Train a model on your own rated faces. Each run adds a version, and makes it live."""
     checked_name(name, "face model")
+    if not (ratings or task):
+        raise InvalidInputError("Give a table with --ratings, or a rating task with --task.")
     with connected(server, "faces") as connection:
-        stub, photos = (
-            connection.stub(FaceModelsServiceStub),
-            send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges),
-        )
+        stub = connection.stub(FaceModelsServiceStub)
+        photos = send_rated_photos(connection, images, ratings or [], attributes, cropped, missing, ranges)
+        if task:
+            rating_tasks.add_answers(photos, task, connection, server)
+        if not (yes or as_json):
+            confirm_attributes(stub, photos)
         request = pb.TrainFaceModelRequest(
             model=name, photos=photos, terms=terms, steps=steps or 0, from_starter=from_starter
         )
@@ -144,3 +153,4 @@ def _show_version(model: pb.FaceModel, wanted: int, as_json: bool) -> None:
     show_table(header, rows)
     if version.terms:
         say(version.terms)
+    say("The model holds a summary of each training face. Share it only as you would share the photos.")

@@ -7,6 +7,7 @@ import typer
 
 from pictrait.api.faces.v1 import models_pb2 as pb
 from pictrait.api.faces.v1.models_pb2_grpc import FaceModelsServiceStub
+from pictrait.cli.commands.faces.confirming import Yes, confirm_attributes
 from pictrait.cli.commands.faces.options import (
     Attributes,
     Cropped,
@@ -42,7 +43,7 @@ def evaluate(
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Test a model on rated faces that it was not trained on."""
+    """Test a model on rated faces that it was not trained on. Any that it was trained on are left out."""
     with connected(server, "faces") as connection:
         stub = connection.stub(FaceModelsServiceStub)
         stub.GetFaceModel(pb.GetFaceModelRequest(model=name))  # A wrong name need not wait for the upload.
@@ -61,6 +62,7 @@ def paper(
     missing: Missing = None,
     ranges: Ranges = None,
     epochs: Annotated[int | None, number("Training epochs of each network. By default 40.", most=1000)] = None,
+    yes: Yes = False,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
@@ -74,7 +76,10 @@ def paper(
             photos=send_rated_photos(connection, images, ratings, attributes, cropped, missing, ranges),
             epochs=epochs or 0,
         )
-        result = run_job(connection, connection.stub(FaceModelsServiceStub).RunFacePaper, request)
+        stub = connection.stub(FaceModelsServiceStub)
+        if not (yes or as_json):
+            confirm_attributes(stub, request.photos)
+        result = run_job(connection, stub.RunFacePaper, request)
         _show_report(connection, result["report"], out, as_json)
 
 

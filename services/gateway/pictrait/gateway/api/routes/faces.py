@@ -19,6 +19,7 @@ ROUTES = (
     Route("POST", "/v1/faces/models/{model}:train", models("TrainFaceModel")),
     Route("POST", "/v1/faces/models/{model}:rollBack", models("RollBackFaceModel")),
     Route("POST", "/v1/faces/models/{model}:evaluate", models("EvaluateFaceModel")),
+    Route("POST", "/v1/faces:checkRatings", models("CheckRatings", MINUTES)),
     Route("POST", "/v1/faces:runPaper", models("RunFacePaper")),
     Route("GET", "/v1/faces/reports", models("ListFaceReports")),
     Route("GET", "/v1/faces/reports/{report}", models("GetFaceReport")),

@@ -2,6 +2,7 @@ import { all, can } from "../kit/api.js";
 import { badge, h, heading } from "../kit/dom.js";
 import { path } from "../kit/places.js";
 import { count } from "../kit/words.js";
+import { collectingCard } from "./collecting.js";
 import { trainingCard } from "./training.js";
 
 export default async function modelsPage() {
@@ -10,7 +11,7 @@ export default async function modelsPage() {
     heading("Face models", "They predict raters’ snap judgments of a face, stereotypes included, and say nothing about the person.",
       h("a.button.quiet", { href: "/faces" }, "Try a photo")),
     h("ul.tiles", models.map(tile)),
-    can("researcher") && trainingCard());
+    can("researcher") && [trainingCard(), collectingCard()]);
 }
 
 const tile = ({ name, live_version, versions }) =>

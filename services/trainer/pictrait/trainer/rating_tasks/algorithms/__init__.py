@@ -1,0 +1,1 @@
+"""Who rates which faces, and how well they agree."""
