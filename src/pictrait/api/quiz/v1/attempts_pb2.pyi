@@ -51,7 +51,7 @@ class PublishedQuiz(_message.Message):
     consent: _builtins.str
     """What a respondent agrees to by starting."""
     evidence: _builtins.str
-    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated"."""
+    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated". An "authored" one is untested."""
     notice: _builtins.str
     """What a respondent must be told, such as that the quiz was built on simulated people. Show it if it is not empty."""
     version: _builtins.int
@@ -311,7 +311,7 @@ class Option(_message.Message):
     alt: _builtins.str
     credit: _builtins.str
     text: _builtins.str
-    """The wording of an answer to a "rate" or "text" question."""
+    """The wording of an answer to a "rate" or "text" question, or a picture's caption."""
     @_builtins.property
     def sizes(self) -> _containers.RepeatedCompositeFieldContainer[Global___PictureSize]:
         """Every size of the picture, the smallest first."""
@@ -386,6 +386,27 @@ class Result(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LeansEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> Global___Lean: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: Global___Lean | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     EVIDENCE_FIELD_NUMBER: _builtins.int
     TRAITS_FIELD_NUMBER: _builtins.int
     NOTICE_FIELD_NUMBER: _builtins.int
@@ -394,8 +415,9 @@ class Result(_message.Message):
     GROUP_FIELD_NUMBER: _builtins.int
     HEADLINE_FIELD_NUMBER: _builtins.int
     HEADLINE_TRAITS_FIELD_NUMBER: _builtins.int
+    LEANS_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
-    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated"."""
+    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated". An "authored" one is untested."""
     notice: _builtins.str
     """How far to trust the scores, or why there are none. Show it with the result."""
     fit_rating: _builtins.int
@@ -405,7 +427,7 @@ class Result(_message.Message):
     group: _builtins.str
     """The group that the percentiles compare with, if not everyone."""
     headline: _builtins.str
-    """The most distinctive traits in a few words, such as "Curious, warm and steady". Empty if there are no `traits`."""
+    """The most distinctive traits in a few words, such as "Curious, warm and steady". Empty with no `traits` or `leans`."""
     @_builtins.property
     def traits(self) -> _containers.MessageMap[_builtins.str, Global___TraitResult]:
         """By name. Only validated traits are here, so it may be empty."""
@@ -413,6 +435,10 @@ class Result(_message.Message):
     @_builtins.property
     def headline_traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The names of the traits in the headline, in its order: up to three that have a `side`, the furthest out first."""
+
+    @_builtins.property
+    def leans(self) -> _containers.MessageMap[_builtins.str, Global___Lean]:
+        """By trait, in place of `traits`, if the quiz is "authored"."""
 
     def __init__(
         self,
@@ -425,10 +451,11 @@ class Result(_message.Message):
         group: _builtins.str | None = ...,
         headline: _builtins.str = ...,
         headline_traits: _abc.Iterable[_builtins.str] | None = ...,
+        leans: _abc.Mapping[_builtins.str, Global___Lean] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "fit_rating", b"fit_rating", "group", b"group", "redirect_url", b"redirect_url"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "headline", b"headline", "headline_traits", b"headline_traits", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "headline", b"headline", "headline_traits", b"headline_traits", "leans", b"leans", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015
@@ -444,6 +471,84 @@ class Result(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__redirect_url) -> _WhichOneofReturnType__redirect_url | None: ...
 
 Global___Result: _TypeAlias = Result  # noqa: Y015
+
+@_typing.final
+class Lean(_message.Message):
+    """Which way the choices lean, by the author's key alone. Nobody was measured, so there is no percentile or interval."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    LABEL_FIELD_NUMBER: _builtins.int
+    POSITION_FIELD_NUMBER: _builtins.int
+    SIDE_FIELD_NUMBER: _builtins.int
+    SUMMARY_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    LOW_END_FIELD_NUMBER: _builtins.int
+    HIGH_END_FIELD_NUMBER: _builtins.int
+    label: _builtins.str
+    """The trait's name for a heading."""
+    position: _builtins.int
+    """The place of the trait in the quiz's own order, from 0."""
+    side: _builtins.str
+    """"low" or "high"; empty if the choices are evenly split."""
+    summary: _builtins.str
+    """That side in a word or a few, such as "Curious" or "High on grit"."""
+    text: _builtins.str
+    """The trait and the lean in plain words."""
+    @_builtins.property
+    def low_end(self) -> Global___Pole: ...
+    @_builtins.property
+    def high_end(self) -> Global___Pole: ...
+    def __init__(
+        self,
+        *,
+        label: _builtins.str = ...,
+        position: _builtins.int = ...,
+        side: _builtins.str = ...,
+        summary: _builtins.str = ...,
+        text: _builtins.str = ...,
+        low_end: Global___Pole | None = ...,
+        high_end: Global___Pole | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["high_end", b"high_end", "low_end", b"low_end"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["high_end", b"high_end", "label", b"label", "low_end", b"low_end", "position", b"position", "side", b"side", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Lean: _TypeAlias = Lean  # noqa: Y015
+
+@_typing.final
+class Pole(_message.Message):
+    """One end of a trait, and the quiz's pictures of it."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    NAME_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
+    CHOSEN_FIELD_NUMBER: _builtins.int
+    name: _builtins.str
+    """A word or two, such as "Reserved"."""
+    pictures: _builtins.int
+    """How many pictures depict it."""
+    @_builtins.property
+    def chosen(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of those that were picked, tapped, or rated above the middle."""
+
+    def __init__(
+        self,
+        *,
+        name: _builtins.str = ...,
+        pictures: _builtins.int = ...,
+        chosen: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chosen", b"chosen", "name", b"name", "pictures", b"pictures"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Pole: _TypeAlias = Pole  # noqa: Y015
 
 @_typing.final
 class TraitResult(_message.Message):

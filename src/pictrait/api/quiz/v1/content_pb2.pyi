@@ -238,6 +238,8 @@ class FormOption(_message.Message):
     ALT_FIELD_NUMBER: _builtins.int
     CREDIT_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
+    TRAIT_FIELD_NUMBER: _builtins.int
+    DIRECTION_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in the form."""
     image: _builtins.str
@@ -245,7 +247,11 @@ class FormOption(_message.Message):
     alt: _builtins.str
     credit: _builtins.str
     text: _builtins.str
-    """The wording of an answer to a "rate" or "text" question."""
+    """The wording of an answer to a "rate" or "text" question, or a picture's caption."""
+    trait: _builtins.str
+    """The trait that an author chose the picture to depict. With no scorer, a result says which way such choices lean."""
+    direction: _builtins.int
+    """1 for that trait's high end, and -1 for its low end."""
     @_builtins.property
     def renditions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Rendition]:
         """The picture in WebP, the smallest first."""
@@ -259,10 +265,12 @@ class FormOption(_message.Message):
         alt: _builtins.str = ...,
         credit: _builtins.str = ...,
         text: _builtins.str = ...,
+        trait: _builtins.str = ...,
+        direction: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alt", b"alt", "credit", b"credit", "id", b"id", "image", b"image", "renditions", b"renditions", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alt", b"alt", "credit", b"credit", "direction", b"direction", "id", b"id", "image", b"image", "renditions", b"renditions", "text", b"text", "trait", b"trait"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -529,6 +529,26 @@ class AttemptRecord(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class LeansEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     ID_FIELD_NUMBER: _builtins.int
     VERSION_FIELD_NUMBER: _builtins.int
     FORM_FIELD_NUMBER: _builtins.int
@@ -545,6 +565,7 @@ class AttemptRecord(_message.Message):
     WORDING_REVISION_FIELD_NUMBER: _builtins.int
     LINK_PARAMETERS_FIELD_NUMBER: _builtins.int
     TAKE_NUMBER_FIELD_NUMBER: _builtins.int
+    LEANS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     version: _builtins.int
     form: _builtins.str
@@ -583,6 +604,10 @@ class AttemptRecord(_message.Message):
     def link_parameters(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
         """The values that the respondent's link gave to the quiz's `link_parameters`."""
 
+    @_builtins.property
+    def leans(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """For a finished attempt at an authored quiz, by trait: the keyed sum, from -1 (every choice low) to 1 (all high)."""
+
     def __init__(
         self,
         *,
@@ -602,10 +627,11 @@ class AttemptRecord(_message.Message):
         wording_revision: _builtins.int = ...,
         link_parameters: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         take_number: _builtins.int = ...,
+        leans: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "consent_time", b"consent_time", "finish_time", b"finish_time", "fit_rating", b"fit_rating"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "scores", b"scores", "take_number", b"take_number", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "answers", b"answers", "consent_time", b"consent_time", "evidence", b"evidence", "finish_time", b"finish_time", "fit_rating", b"fit_rating", "flags", b"flags", "form", b"form", "group", b"group", "id", b"id", "leans", b"leans", "link_parameters", b"link_parameters", "participant_id", b"participant_id", "scores", b"scores", "take_number", b"take_number", "unusual_tap_rate", b"unusual_tap_rate", "version", b"version", "wording_revision", b"wording_revision"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015

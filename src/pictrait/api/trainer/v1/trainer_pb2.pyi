@@ -10,6 +10,7 @@ from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import containers as _containers
 from pictrait.api.files.v1 import files_pb2 as _files_pb2
 from pictrait.api.quiz.v1 import content_pb2 as _content_pb2
+from pictrait.api.trainer.v1 import authoring_pb2 as _authoring_pb2
 from pictrait.api.trainer.v1 import calibration_pb2 as _calibration_pb2
 import builtins as _builtins
 import sys
@@ -41,6 +42,7 @@ class Study(_message.Message):
     GROUPING_FIELD_NUMBER: _builtins.int
     EXCLUDED_IMAGES_FIELD_NUMBER: _builtins.int
     CALIBRATIONS_FIELD_NUMBER: _builtins.int
+    KEY_FIELD_NUMBER: _builtins.int
     name: _builtins.str
     people: _builtins.int
     """The imported people. CalibrationService.GetCalibrationProgress counts those who answered a calibration."""
@@ -76,6 +78,10 @@ class Study(_message.Message):
     def calibrations(self) -> _containers.RepeatedCompositeFieldContainer[Global___Calibration]:
         """The oldest first."""
 
+    @_builtins.property
+    def key(self) -> _authoring_pb2.AuthoredKey:
+        """Set if a quiz was authored from the study's pictures."""
+
     def __init__(
         self,
         *,
@@ -94,10 +100,11 @@ class Study(_message.Message):
         grouping: _builtins.str = ...,
         excluded_images: _builtins.int = ...,
         calibrations: _abc.Iterable[Global___Calibration] | None = ...,
+        key: _authoring_pb2.AuthoredKey | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "key", b"key"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["build_count", b"build_count", "calibrations", b"calibrations", "covariates", b"covariates", "create_time", b"create_time", "excluded_images", b"excluded_images", "grouping", b"grouping", "images", b"images", "model_version", b"model_version", "name", b"name", "notes", b"notes", "people", b"people", "preference_kind", b"preference_kind", "preferences", b"preferences", "simulated", b"simulated", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["build_count", b"build_count", "calibrations", b"calibrations", "covariates", b"covariates", "create_time", b"create_time", "excluded_images", b"excluded_images", "grouping", b"grouping", "images", b"images", "key", b"key", "model_version", b"model_version", "name", b"name", "notes", b"notes", "people", b"people", "preference_kind", b"preference_kind", "preferences", b"preferences", "simulated", b"simulated", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -119,6 +126,7 @@ class Calibration(_message.Message):
     JOB_ID_FIELD_NUMBER: _builtins.int
     DECK_FIELD_NUMBER: _builtins.int
     PEOPLE_NEEDED_FIELD_NUMBER: _builtins.int
+    AUTHORED_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     questionnaire: _builtins.str
@@ -131,6 +139,8 @@ class Calibration(_message.Message):
     """True if it is the Big Five deck with picture questions added. The deck's scores are then its people's traits."""
     people_needed: _builtins.int
     """As in its plan. 0 on a calibration made by release 0.1.0."""
+    authored: _builtins.bool
+    """True if it is an authored quiz that ends with a questionnaire."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """The version's own, which tells it from a later quiz of the same name."""
@@ -156,10 +166,11 @@ class Calibration(_message.Message):
         job_id: _builtins.str = ...,
         deck: _builtins.bool = ...,
         people_needed: _builtins.int = ...,
+        authored: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "design", b"design"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariates", b"covariates", "create_time", b"create_time", "deck", b"deck", "design", b"design", "job_id", b"job_id", "people_needed", b"people_needed", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authored", b"authored", "covariates", b"covariates", "create_time", b"create_time", "deck", b"deck", "design", b"design", "job_id", b"job_id", "people_needed", b"people_needed", "questionnaire", b"questionnaire", "quiz", b"quiz", "simulated", b"simulated", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -595,6 +606,7 @@ class BuildQuizRequest(_message.Message):
     KEEP_CARELESS_FIELD_NUMBER: _builtins.int
     TRAIT_WORDS_FIELD_NUMBER: _builtins.int
     RATE_FIELD_NUMBER: _builtins.int
+    IGNORE_KEY_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     quiz: _builtins.str
     """The study's name if unset."""
@@ -621,6 +633,8 @@ class BuildQuizRequest(_message.Message):
     """A covariate whose groups get norms of their own, or "none". If unset, that of the quiz's newest version."""
     keep_careless: _builtins.bool
     """Whether to use calibration attempts that were flagged as careless."""
+    ignore_key: _builtins.bool
+    """Builds as if the study had no key. Otherwise the quiz asks the key's questions, and the key is its prior."""
     @_builtins.property
     def exclude_pictures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Pictures to keep out of this build, by name, beside those that the study excludes."""
@@ -665,10 +679,11 @@ class BuildQuizRequest(_message.Message):
         keep_careless: _builtins.bool = ...,
         trait_words: _abc.Iterable[_content_pb2.Trait] | None = ...,
         rate: _calibration_pb2.RateWording | None = ...,
+        ignore_key: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "options", b"options", "questions", b"questions", "rate", b"rate", "stop_at", b"stop_at"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "adaptive", b"adaptive", "consent", b"consent", "exclude_concepts", b"exclude_concepts", "exclude_pictures", b"exclude_pictures", "format", b"format", "keep_careless", b"keep_careless", "method", b"method", "norms_by", b"norms_by", "options", b"options", "pins", b"pins", "questions", b"questions", "quiz", b"quiz", "rate", b"rate", "request_id", b"request_id", "seed", b"seed", "stop_at", b"stop_at", "study", b"study", "title", b"title", "trait_words", b"trait_words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_options", b"_options", "_questions", b"_questions", "_stop_at", b"_stop_at", "adaptive", b"adaptive", "consent", b"consent", "exclude_concepts", b"exclude_concepts", "exclude_pictures", b"exclude_pictures", "format", b"format", "ignore_key", b"ignore_key", "keep_careless", b"keep_careless", "method", b"method", "norms_by", b"norms_by", "options", b"options", "pins", b"pins", "questions", b"questions", "quiz", b"quiz", "rate", b"rate", "request_id", b"request_id", "seed", b"seed", "stop_at", b"stop_at", "study", b"study", "title", b"title", "trait_words", b"trait_words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__options: _TypeAlias = _typing.Literal["options"]  # noqa: Y015
     _WhichOneofArgType__options: _TypeAlias = _typing.Literal["_options", b"_options"]  # noqa: Y015
@@ -722,6 +737,7 @@ class NewQuizRequest(_message.Message):
     TITLE_FIELD_NUMBER: _builtins.int
     CONSENT_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    AUTHORED_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     """A new name, or that of an earlier deck or of the study's own quiz, which then gets a new version."""
     study: _builtins.str
@@ -731,6 +747,12 @@ class NewQuizRequest(_message.Message):
     consent: _builtins.str
     """What respondents agree to. There is a default. With a study, two sentences on the picture questions are added."""
     request_id: _builtins.str
+    @_builtins.property
+    def authored(self) -> _authoring_pb2.Authoring:
+        """Makes an authored quiz in place of the deck. Its pictures and key are kept in `study`, which is made if it is new,
+        and has the quiz's name by default.
+        """
+
     def __init__(
         self,
         *,
@@ -739,10 +761,11 @@ class NewQuizRequest(_message.Message):
         title: _builtins.str = ...,
         consent: _builtins.str = ...,
         request_id: _builtins.str = ...,
+        authored: _authoring_pb2.Authoring | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["authored", b"authored"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["consent", b"consent", "quiz", b"quiz", "request_id", b"request_id", "study", b"study", "title", b"title"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["authored", b"authored", "consent", b"consent", "quiz", b"quiz", "request_id", b"request_id", "study", b"study", "title", b"title"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -148,6 +148,8 @@ class TrainerServiceServicer:
     def NewQuiz(self, request, context):
         """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
         `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+        With `authored` it adds that quiz instead. The result then has `quiz`, `version`, `study`, `format`, `questions`,
+        `traits` and `notes`, with a line for each of the last two.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

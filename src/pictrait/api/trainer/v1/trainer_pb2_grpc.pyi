@@ -60,6 +60,8 @@ class TrainerServiceStub:
     NewQuiz: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.NewQuizRequest, _jobs_pb2.Job]
     """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
     `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+    With `authored` it adds that quiz instead. The result then has `quiz`, `version`, `study`, `format`, `questions`,
+    `traits` and `notes`, with a line for each of the last two.
     """
     SimulateStudy: _grpc.UnaryUnaryMultiCallable[_trainer_pb2.SimulateStudyRequest, _jobs_pb2.Job]
     """Invents people whose traits are linked to their taste in the given photos. The job's result maps the names of the
@@ -101,6 +103,8 @@ class TrainerServiceAsyncStub(TrainerServiceStub):
     NewQuiz: _aio.UnaryUnaryMultiCallable[_trainer_pb2.NewQuizRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
     `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+    With `authored` it adds that quiz instead. The result then has `quiz`, `version`, `study`, `format`, `questions`,
+    `traits` and `notes`, with a line for each of the last two.
     """
     SimulateStudy: _aio.UnaryUnaryMultiCallable[_trainer_pb2.SimulateStudyRequest, _jobs_pb2.Job]  # type: ignore[assignment]
     """Invents people whose traits are linked to their taste in the given photos. The job's result maps the names of the
@@ -193,6 +197,8 @@ class TrainerServiceServicer(metaclass=_abc_1.ABCMeta):
     ) -> _typing.Union[_jobs_pb2.Job, _abc.Awaitable[_jobs_pb2.Job]]:
         """Adds the Big Five deck, unpublished, to the quiz service. It needs no photos, people or model. The job's result has
         `quiz` and `version`, and with a study also `picture_questions` and `people_needed`.
+        With `authored` it adds that quiz instead. The result then has `quiz`, `version`, `study`, `format`, `questions`,
+        `traits` and `notes`, with a line for each of the last two.
         """
 
     @_abc_1.abstractmethod
