@@ -98,6 +98,7 @@ class Study:
     choices: answers to quiz questions, beside those preferences or in place of them.
     covariates: by name. One that shares a trait's name is not taken out of that trait.
     picture_groups: the researcher's own concepts, such as folders: each one's pictures, by its name.
+    key: (n_pictures, n_traits), if an author said what the pictures depict: 1 for a trait's high end, -1 for its low.
     """
 
     pool: Pool
@@ -110,6 +111,7 @@ class Study:
     choices: Choices = field(default_factory=Choices)
     covariates: Mapping[str, Covariate] = field(default_factory=dict)
     picture_groups: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    key: NDArray[np.float64] | None = None
 
     def with_preferences(self) -> NDArray[np.bool_]:
         """(n_people,), who has a favorite, a rating or an answer."""
