@@ -72,6 +72,7 @@ def findings(quiz: BuiltQuiz) -> report_pb2.Report:
         tap_rates=report_pb2.Range(low=quiz.tap_rates[0], high=quiz.tap_rates[1]) if quiz.tap_rates else None,
         vgbdt_length=quiz.vgbdt_length,
         questions=_questions(quiz),
+        discriminant=report_pb2.Discriminant(**asdict(quiz.discriminant)),
     )
     report.verdict.extend(verdict(report))
     return report

@@ -48,6 +48,7 @@ class Report(_message.Message):
     VGBDT_LENGTH_FIELD_NUMBER: _builtins.int
     ANALYSIS_COUNT_FIELD_NUMBER: _builtins.int
     SAMPLE_FIELD_NUMBER: _builtins.int
+    DISCRIMINANT_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated"."""
     method: _builtins.str
@@ -100,6 +101,10 @@ class Report(_message.Message):
     def tap_rates(self) -> Global___Range:
         """For "like-any": the range in which 95% of the study's people's shares of tapped pictures lie."""
 
+    @_builtins.property
+    def discriminant(self) -> Global___Discriminant:
+        """The first form's held-out scores against every trait, and against each other."""
+
     def __init__(
         self,
         *,
@@ -127,14 +132,108 @@ class Report(_message.Message):
         vgbdt_length: _builtins.int = ...,
         analysis_count: _builtins.int = ...,
         sample: _builtins.str = ...,
+        discriminant: Global___Discriminant | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["questions", b"questions", "tap_rates", b"tap_rates"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["discriminant", b"discriminant", "questions", b"questions", "tap_rates", b"tap_rates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "questions", b"questions", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "discriminant", b"discriminant", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "questions", b"questions", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class Discriminant(_message.Message):
+    """Whether each score follows its own trait and not the others."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROWS_FIELD_NUMBER: _builtins.int
+    SAME_SCORES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def rows(self) -> _containers.RepeatedCompositeFieldContainer[Global___DiscriminantRow]:
+        """One for each trait that was tested."""
+
+    @_builtins.property
+    def same_scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___SameScore]:
+        """Validated traits whose scores correlate above 0.85, and by 0.2 more than the true traits do."""
+
+    def __init__(
+        self,
+        *,
+        rows: _abc.Iterable[Global___DiscriminantRow] | None = ...,
+        same_scores: _abc.Iterable[Global___SameScore] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["rows", b"rows", "same_scores", b"same_scores"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Discriminant: _TypeAlias = Discriminant  # noqa: Y015
+
+@_typing.final
+class DiscriminantRow(_message.Message):
+    """Each list has an entry for each row's trait, in the rows' order, among the people who have both values."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAIT_FIELD_NUMBER: _builtins.int
+    SCORE_WITH_TRAITS_FIELD_NUMBER: _builtins.int
+    SCORE_WITH_SCORES_FIELD_NUMBER: _builtins.int
+    TRAIT_WITH_TRAITS_FIELD_NUMBER: _builtins.int
+    trait: _builtins.str
+    @_builtins.property
+    def score_with_traits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correlation]:
+        """Of this trait's score with each true trait. The entry for its own is the trait's r."""
+
+    @_builtins.property
+    def score_with_scores(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correlation]:
+        """Of this trait's score with each score."""
+
+    @_builtins.property
+    def trait_with_traits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correlation]:
+        """Of this true trait with each true trait."""
+
+    def __init__(
+        self,
+        *,
+        trait: _builtins.str = ...,
+        score_with_traits: _abc.Iterable[Global___Correlation] | None = ...,
+        score_with_scores: _abc.Iterable[Global___Correlation] | None = ...,
+        trait_with_traits: _abc.Iterable[Global___Correlation] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["score_with_scores", b"score_with_scores", "score_with_traits", b"score_with_traits", "trait", b"trait", "trait_with_traits", b"trait_with_traits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___DiscriminantRow: _TypeAlias = DiscriminantRow  # noqa: Y015
+
+@_typing.final
+class SameScore(_message.Message):
+    """Traits that the quiz cannot tell apart."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAITS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def traits(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The best predicted first."""
+
+    def __init__(
+        self,
+        *,
+        traits: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["traits", b"traits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SameScore: _TypeAlias = SameScore  # noqa: Y015
 
 @_typing.final
 class Range(_message.Message):

@@ -13,6 +13,7 @@ from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, For
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.study import Study
 from pictrait.trainer.validation.algorithms.crossvalidation import FOLDS
+from pictrait.trainer.validation.algorithms.discriminant import discriminant_matrix
 from pictrait.trainer.validation.algorithms.examination import examine, papers_method
 from pictrait.trainer.validation.algorithms.groups import group_norms
 from pictrait.trainer.validation.algorithms.score_lines import ValidatedLine
@@ -33,6 +34,7 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
         forms = [
             _deliver(*each, draft.catalog, settings) for each in zip(FORM_IDS, exam.forms, exam.results, strict=False)
         ]
+        tested = exam.held_out.folds >= 0
         return BuiltQuiz(
             forms=forms,
             method=settings.method,
@@ -49,6 +51,9 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
             covariates=list(study.covariates),
             tap_rates=exam.tap_rates,
             vgbdt_length=vgbdt_length,
+            discriminant=discriminant_matrix(
+                study.trait_names, forms[0].scorer.validated, exam.held_out.forms[0][tested], study.traits[tested]
+            ),
         )
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.scoring.scorer import Scorer
+from pictrait.trainer.validation.algorithms.discriminant import Discriminant
 from pictrait.trainer.validation.algorithms.statistics import TraitValidity
 from pictrait.trainer.validation.algorithms.trait_reports import TraitReport
 
@@ -64,3 +65,4 @@ class BuiltQuiz:
     covariates: list[str]
     tap_rates: tuple[float, float] | None
     vgbdt_length: int
+    discriminant: Discriminant

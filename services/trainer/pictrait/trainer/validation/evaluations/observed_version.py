@@ -1,12 +1,15 @@
 """A version again, with a report and validated traits that rest on people who really took it."""
 
+from dataclasses import asdict
+
 import numpy as np
 
 from pictrait.api.quiz.v1.content_pb2 import Form, QuizContent
-from pictrait.api.quiz.v1.report_pb2 import Correlation, FormReport, Range, TraitReport, TraitValidity
+from pictrait.api.quiz.v1.report_pb2 import Correlation, Discriminant, FormReport, Range, TraitReport, TraitValidity
 from pictrait.api.trainer.v1.evaluation_pb2 import Evaluation
 from pictrait.scoring.items import Floats
 from pictrait.trainer.validation.algorithms.crossvalidation import FOLDS, assign_folds
+from pictrait.trainer.validation.algorithms.discriminant import discriminant_matrix
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected, measure_validity
 from pictrait.trainer.validation.algorithms.taps import tap_figures, usual_range
 from pictrait.trainer.validation.evaluations.refitted_scorer import recalibrate
@@ -48,6 +51,8 @@ def observed_content(
         for validity in measured.traits:
             validity.validated = form.scorer.traits[names.index(validity.trait)].validated
         report.forms.append(measured)
+    judged = raw if result.recalibrated else scores
+    report.discriminant.CopyFrom(_discriminant(names, report.forms[0], judged[:, 0], truth))
     if usual := usual_range(taps):
         report.tap_rates.CopyFrom(Range(low=usual[0], high=usual[1]))
         for validity in report.forms[0].traits:
@@ -91,6 +96,14 @@ def rescale_weights(source: QuizContent, content: QuizContent) -> None:
     if unknown:
         names = ", ".join(sorted(unknown))
         report.notes.append(f"The pictures' weights on {names} show as 0 here, though they now move the score.")
+
+
+def _discriminant(names: tuple[str, ...], measured: FormReport, scores: Floats, truth: Floats) -> Discriminant:
+    """Of the traits that the questionnaire measures."""
+    tested = {trait.trait: trait.validated for trait in measured.traits}
+    columns = [names.index(name) for name in tested]
+    matrix = discriminant_matrix(list(tested), list(tested.values()), scores[:, columns], truth[:, columns])
+    return Discriminant(**asdict(matrix))
 
 
 def _tap_details(name: str, truth: Floats, raw: Floats, taps: Floats) -> TraitReport:

@@ -1,6 +1,7 @@
 """How good a quiz is, in plain words, from the figures of its report."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
 from pictrait.trainer.study import plain
@@ -31,6 +32,11 @@ def verdict(report: pb.Report) -> list[str]:
     strength = "weakly" if best.r < _MODERATE else "moderately" if best.r < _STRONG else "well"
     counted = plain(best.trait) if len(passed) == 1 else f"{len(passed)} of its {len(traits)} traits"
     lines = [f"This quiz predicts {counted}{where}, {'at best ' * (len(passed) > 1)}{strength}."]
+    if repeats := sum(len(same.traits) - 1 for same in report.discriminant.same_scores):
+        distinct = "one score" if len(passed) - repeats == 1 else f"{len(passed) - repeats} distinct scores"
+        lines = [
+            f"This quiz has only {distinct} for {len(passed)} traits, and predicts them{where} at best {strength}."
+        ]
     lines.append(
         f"It beats guessing the mean for {_listed([f'{plain(one.trait)} (r = {one.r:.2f})' for one in passed])}."
     )
@@ -40,7 +46,40 @@ def verdict(report: pb.Report) -> list[str]:
         gain = max(1 - trait.rmse / trait.baseline_rmse if trait.baseline_rmse else 0 for trait in passed)
         lines.append(f"Its error is at most {gain:.0%} below that of the guess: too little to judge any one person by.")
     names = {trait.trait for trait in passed}
+    lines += [*_same_scores(report.discriminant), *_other_traits_followed(report.discriminant, names)]
     return [*lines, *_what_pictures_add(report, names), *_group_bias(report, names), *caution]
+
+
+def _same_scores(matrix: pb.Discriminant) -> list[str]:
+    lines = []
+    for same in matrix.same_scores:
+        columns = [column for column, row in enumerate(matrix.rows) if row.trait in same.traits]
+        pairs = [(matrix.rows[one], other) for one, other in combinations(columns, 2)]
+        of_scores = _span([row.score_with_scores[other].r for row, other in pairs])
+        of_traits = _span([row.trait_with_traits[other].r for row, other in pairs])
+        lines.append(
+            f"It cannot tell {_listed([plain(name) for name in same.traits])} apart: their scores correlate "
+            f"{of_scores}, and the traits themselves {of_traits}. Respondents see them under one heading."
+        )
+    return lines
+
+
+def _other_traits_followed(matrix: pb.Discriminant, passed: set[str]) -> list[str]:
+    """For each score whose own r lies below the whole interval of its correlation with another trait."""
+    lines = []
+    for column, row in enumerate(matrix.rows):
+        own = row.score_with_traits[column]
+        closest, other = max(zip(row.score_with_traits, matrix.rows, strict=True), key=lambda pair: abs(pair[0].r))
+        if row.trait in passed and max(closest.low, -closest.high) > own.r and other.trait != row.trait:
+            lines.append(
+                f"The score for {plain(row.trait)} follows {plain(other.trait)} (r = {closest.r:.2f}) more closely "
+                f"than its own trait ({own.r:.2f})."
+            )
+    return lines
+
+
+def _span(values: Sequence[float]) -> str:
+    return " to ".join(dict.fromkeys(f"{value:.2f}" for value in (min(values), max(values))))
 
 
 def _group_bias(report: pb.Report, passed: set[str]) -> list[str]:
