@@ -133,7 +133,7 @@ def test_publishing_warns_when_another_studys_version_takes_the_link(admin, quiz
         quizzes.CreateVersion(pb.CreateVersionRequest(quiz=name, content=content))
         warnings.append(quizzes.PublishQuiz(pb.PublishQuizRequest(quiz=name)).warnings)
     assert [len(each) for each in warnings] == [0, 0, 1]
-    assert 'version 2, which comes from "cats"' in warnings[2][0]
+    assert 'version 2, which comes from the study "cats"' in warnings[2][0]
 
 
 @pytest.mark.parametrize("shape", [{"scored": False}, {"validated": ()}])

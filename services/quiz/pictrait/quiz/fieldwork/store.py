@@ -75,15 +75,18 @@ def standing(connection: sa.Connection, quiz: str) -> Standing:
     row = connection.execute(_STANDING, {"quiz": quiz}).first()
     version_id, listed, stored, finished = row or (None, False, b"", 0)
     settings, closed_by = with_defaults(stored), ""
-    if settings.quota:
-        finished -= connection.execute(_SIMULATED_FINISHES, {"quiz": quiz}).scalar_one()
     if settings.closed:
         closed_by = "hand"
     elif settings.HasField("close_time") and settings.close_time.ToMicroseconds() <= clock.now():
         closed_by = "time"
-    elif 0 < settings.quota <= finished:
+    elif 0 < settings.quota <= finished and settings.quota <= finished - _simulated_finishes(connection, quiz):
         closed_by = "quota"
     return Standing(version_id, listed, settings, closed_by, finished)
+
+
+def _simulated_finishes(connection: sa.Connection, quiz: str) -> int:
+    """They take no place in the quota."""
+    return int(connection.execute(_SIMULATED_FINISHES, {"quiz": quiz}).scalar_one())
 
 
 def take_turn(connection: sa.Connection, version_id: str) -> int:

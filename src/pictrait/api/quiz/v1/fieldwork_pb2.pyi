@@ -388,7 +388,7 @@ class Statistics(_message.Message):
     closed_by: _builtins.str
     """Why the quiz takes no new attempts: "unpublished", "hand", "time" or "quota". Empty while it is open."""
     finished_in_all_versions: _builtins.int
-    """What the quota is compared with: the attempts that have finished any version of the quiz."""
+    """The attempts that have finished any version. All but those with a `simulated-` id count toward the quota."""
     expired: _builtins.int
     """The attempts that were erased for their age. They count in `started`, `finished`, `reached` and `stopped` only."""
     @_builtins.property
