@@ -67,7 +67,7 @@ def awkward_birthday() -> list[str]:
 @card(
     "q_1027",
     "I hate being the center of attention.",
-    "A woman cringes and shields her face from a spotlight on a stage, in front of an audience.",
+    "A woman cringes, with her hands on her burning cheeks, in a spotlight on a stage in front of an audience.",
 )
 def caught_in_the_spotlight() -> list[str]:
     curtain = shape("M0,0 H150 Q140,240 60,340 Q100,420 90,500 H0Z", RED) + line(
@@ -87,13 +87,12 @@ def caught_in_the_spotlight() -> list[str]:
             TESS,
             Mood("squeezed", "teeth", 6, 0, ("blush", "sweat")),
             400,
-            280,
-            size=1.02,
-            lean=-10,
-            tilt=-8,
-            turn=-0.4,
-            legs=Legs(((4, 96), (-34, 184), 0), ((18, 96), (36, 184), 0), 202),
-            arms=(ON_CHEEK, Arm((84, -112), (78, -176), "open", -16)),
+            290,
+            size=1.06,
+            tilt=10,
+            turn=0,
+            legs=Legs(((-6, 92), (-40, 184), 0), ((8, 92), (40, 184), 0), 202, left_foot=-1),
+            arms=(ON_CHEEK, ON_CHEEK),
         ),
         silhouette(INK, *audience),
     ]

@@ -106,17 +106,16 @@ def visits_the_sick() -> list[str]:
         quilt,
         box(290, 520, 470, 22, BROWN),
         box(284, 430, 22, 130, BROWN, 10),
-        at(392, 312, soup),
+        at(380, 278, soup),
         figure(
             HANA.wearing(RED, "jacket"),
             CONCERNED,
-            190,
-            390,
-            size=1.35,
+            205,
+            size=1.15,
             lean=9,
             tilt=6,
             gaze=(1, 0.4),
-            arms=(ON_HEART, Reach(366, 322, "flat", 16)),
+            arms=(ON_HEART, Reach(358, 278, "flat", 16)),
         ),
     ]
 

@@ -5,7 +5,7 @@ from art.kit.backdrops import SUN, cloud, meadow, room, street
 from art.kit.cast import BEN, ELSA, JUN, KOFI, LUZ, OMAR, PRIYA
 from art.kit.figure import figure
 from art.kit.furniture import chair, leaf, pot, sofa, table
-from art.kit.moods import BORED, GLAD, HAPPY, STRIVING, Mood
+from art.kit.moods import AMAZED, BORED, GLAD, HAPPY, STRIVING, Mood
 from art.kit.palette import (
     BLUE,
     BROWN,
@@ -84,29 +84,34 @@ def paper_planes() -> list[str]:
 @card(
     "q_1744",
     "I start tasks right away.",
-    "A man dashes to a wall with a paint roller the moment the job is on his list.",
+    "A man is already running a paint roller along the wall while a colleague is still holding up the list of jobs.",
 )
 def straight_to_it() -> list[str]:
-    roller = line("M0,14 V-40 H66 V-78 H50", SLATE, 6) + box(-34, -96, 92, 34, TEAL, 10)
+    roller = line("M0,14 V-30 H40 V-160 H0 V-146", SLATE, 6) + box(-20, -148, 40, 106, lighter(TEAL), 12)
+    paint = box(310, 130, 350, 106, TEAL, 14) + line("M350,230 v30 M384,230 v14", TEAL, 10)
     return [
-        room(BUTTER),
-        box(744, 0, 56, 386, TEAL, 0),
-        box(690, 50, 60, 336, TEAL, 8),
-        at(120, 150, checklist(0, 3), size=1.3, angle=-5),
-        line("M196,126 H270 M250,106 l20,20 l-20,20", GREEN, 10),
-        at(170, 360, SPEED, size=1.4),
+        room(BUTTER, 440),
+        paint,
+        figure(
+            ELSA.wearing(PLUM),
+            AMAZED,
+            130,
+            size=0.95,
+            arms=(DOWN, CARRY.holding(at(22, -44, checklist(0, 3), size=0.95, angle=6))),
+        ),
+        at(350, 400, SPEED, size=1.2),
+        faint(0.13, oval(540, 560, 110, 11, INK)),
         figure(
             OMAR.wearing(CORAL, "apron", NAVY),
             HAPPY,
-            410,
+            520,
             364,
             size=1.1,
             legs=RUN,
             lean=16,
-            arms=(PUMP_BACK, CARRY.holding(at(0, 0, roller, angle=14))),
+            arms=(PUMP_BACK, CARRY.holding(roller)),
         ),
-        faint(0.13, oval(410, 560, 110, 11, INK)),
-        at(690, 556, box(-40, -76, 80, 76, WHITE, 6), box(-40, -54, 80, 32, TEAL, 0), oval(0, -76, 40, 9, TEAL)),
+        at(730, 556, box(-40, -76, 80, 76, WHITE, 6), box(-40, -54, 80, 32, TEAL, 0), oval(0, -76, 40, 9, TEAL)),
     ]
 
 

@@ -155,16 +155,15 @@ def in_a_maze() -> list[str]:
     ]
     return [
         meadow(LILAC, PINK),
-        at(100, 540, tree(ORANGE), size=1.6),
-        figure(
-            ADA.wearing(TEAL), SERENE, 230, 516, size=1.25, legs=LOUNGE, lean=-18, tilt=-4, arms=(ON_BELLY, ON_CHIN)
-        ),
+        at(130, 545, tree(ORANGE), size=2.25),
+        oval(135, 150, 120, 85, ORANGE),
+        figure(ADA.wearing(TEAL), SERENE, 240, 520, size=1.1, legs=LOUNGE, lean=-18, tilt=-4, arms=(ON_BELLY, ON_CHIN)),
         thought(
-            560,
-            190,
-            390,
-            340,
-            (330, 290),
+            590,
+            200,
+            370,
+            330,
+            (320, 330),
             *walls,
             line("M0,-30 V-58 M58,0 H86 M0,86 V114 M-86,0 H-58", PLUM, 8),
             at(0, 0, heart(), size=0.6),

@@ -13,6 +13,7 @@ from pictrait.trainer.deck.cards import ANSWERS, FITTED, FOLDER, PROMPT, read_ca
 
 TITLE = "Your Big Five, in pictures"
 SCALE = "SAPA Personality Inventory, 1 to 6"
+PICTURE_CREDIT = "Drawn for Pictrait, Apache-2.0"
 
 
 def deck_content() -> tuple[QuizContent, list[bytes]]:
@@ -39,6 +40,7 @@ def fitted_deck() -> QuizContent:
         question.prompt = PROMPT
         question.text = card.text
         question.picture.alt = card.alt
+        question.picture.credit = PICTURE_CREDIT
         for number, answer in enumerate(ANSWERS, 1):
             question.options.add(id=f"{question.id}-{number}", text=answer)
     return content
