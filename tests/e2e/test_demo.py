@@ -118,7 +118,9 @@ def test_the_examples_in_the_api_docs_succeed_as_they_stand(pictrait, demo):
                 continue
             replies[name] = reply = client.request(**call)
             is_job = reply.is_success and call["method"] == "post" and "done" in reply.json()
-            if is_job:
+            if name == "NewQuiz":
+                assert client.get(f"/v1/jobs/{reply.json()['id']}:wait").json()["state"] == "succeeded"
+            elif is_job:
                 client.post(f"/v1/jobs/{reply.json()['id']}:cancel")
     assert {"StartAttempt", "ListResults", "UpdateFieldwork", "BuildQuiz", "CreateKey"} <= set(replies)
     assert {name: reply.text for name, reply in replies.items() if not reply.is_success} == {}

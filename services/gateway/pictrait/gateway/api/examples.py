@@ -9,10 +9,14 @@ from typing import Any
 from pictrait.gateway.api.route import Route
 
 _NAMES: dict[str, Any] = {"quiz": "demo", "study": "demo", "number": 1}
-_ON_THE_DECK = {"GetPublishedQuiz", "StartAttempt", "FindResult", "ListResults"}
+_OTHER_QUIZZES = {
+    **dict.fromkeys(("GetPublishedQuiz", "StartAttempt", "FindResult", "ListResults"), "big-five"),
+    "NewQuiz": "my-big-five",
+    "CreateRatingTask": "my-faces",
+}
 _NOT_FILLED_IN = {
     *("DeleteQuiz", "RollBackQuiz", "UnpublishQuiz", "EraseAttempt", "DeleteStudy", "UpdateStudy", "ImportStudy"),
-    *("CreateVersion", "ImportVersion"),
+    *("CreateVersion", "ImportVersion", "GetRaterAgreement", "ExportRatings"),
 }
 _QUERIES: dict[str, dict[str, Any]] = {
     "CheckOrigin": {"origin": "https://example.org", "quiz": "demo"},
@@ -25,7 +29,8 @@ _SHA256 = "<sha256 from the upload>"
 _PHOTOS = [{"name": "cat.jpg", "sha256": _SHA256}]
 _PEOPLE = {"name": "people.csv", "sha256": _SHA256}
 _RATINGS = {"name": "ratings.csv", "sha256": _SHA256}
-_RATED_FACES = {"images": [{"name": "face.jpg", "sha256": _SHA256}], "ratings": _RATINGS}
+_FACES = [{"name": "face.jpg", "sha256": _SHA256}]
+_RATED_FACES = {"images": _FACES, "ratings": _RATINGS}
 _BODIES: dict[str, dict[str, Any]] = {
     "StartAttempt": {"consent": True},
     "Answer": {"options": ["<id of an option>"]},
@@ -59,6 +64,8 @@ _BODIES: dict[str, dict[str, Any]] = {
     },
     "RunPaperExperiments": {"repeats": 1},
     "PlanStudy": {"study": "demo", "effects": [0.3]},
+    "CreateRatingTask": {"images": _FACES, "attributes": ["friendly"], "pictured_people_consented": False},
+    "CheckRatings": {"photos": _RATED_FACES},
     "TrainFaceModel": {"photos": _RATED_FACES},
     "EvaluateFaceModel": {"photos": _RATED_FACES},
     "RunFacePaper": {"photos": _RATED_FACES},
@@ -71,7 +78,7 @@ def parameter_examples(route: Route) -> dict[str, Any]:
     """By name, for those in the path and the query."""
     if route.name in _NOT_FILLED_IN:
         return {}
-    names = _NAMES | {"quiz": "big-five"} if route.name in _ON_THE_DECK else _NAMES
+    names = _NAMES | {"quiz": _OTHER_QUIZZES.get(route.name, _NAMES["quiz"])}
     in_path = {name: value for name, value in names.items() if name in route.path_fields}
     return in_path | _QUERIES.get(route.name, {})
 
