@@ -77,8 +77,7 @@ def test_a_simulated_attempt_cannot_pass_for_a_real_one(server, collected):
 
 
 def test_an_evaluation_of_it_asks_no_picture_questions(server, pictrait, collected):
-    ranges = [word for trait in BIG_FIVE for word in ("--range", f"{trait}=1,6")]
-    name = pictrait.json("quiz", "evaluate", "mine", *ranges)[0]["name"]
+    name = pictrait.json("quiz", "evaluate", "mine")[0]["name"]
     content = get_version(server.connect("quiz"), name).content
     assert {question.format for question in content.forms[0].follow_up} == {"text"}
     assert SAYS_SO not in content.consent
@@ -94,6 +93,22 @@ def test_either_method_builds_a_pictures_only_quiz_from_the_attempts(server, pic
     assert get_version(server.connect("quiz"), "mine").content.consent == "Ours."
     assert "stop collecting" in pictrait("quiz", "publish", "mine").stderr
     assert "another quiz" in pictrait("quiz", "new", "paper", status=1).stderr
+
+
+def test_an_evaluation_renorms_the_deck_and_its_pages_say_what_they_rest_on(server, pictrait, photos):
+    pictrait("quiz", "new", "renormed")
+    pictrait("quiz", "publish", "renormed", "--listed")
+    assert "flatters" in httpx.get(f"{server.url}/q/renormed/about").text
+    name = pictrait.json("quiz", "evaluate", "renormed")[0]["name"]
+    pictrait("quiz", "publish", name)
+    Crowd(server.connect("quiz"), photos).take(name, range(35))
+    pictrait("quiz", "analyze", name, "--recalibrate")
+    pictrait("quiz", "publish", "renormed")
+    [(attempt, _)] = Crowd(server.connect("quiz"), photos).take("renormed", [99])
+    assert attempt.result.evidence == "observed"
+    assert {trait.scale for trait in attempt.result.traits.values()} == {"mini-ipip, rescaled to 1 to 6"}
+    assert "volunteers" not in attempt.result.notice
+    assert "flatters" not in httpx.get(f"{server.url}/q/renormed/about").text
 
 
 def test_deleting_the_study_leaves_the_link_open(server, pictrait, collected):

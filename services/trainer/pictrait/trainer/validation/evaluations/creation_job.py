@@ -14,6 +14,7 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
+from pictrait.scoring.formats import RATE
 from pictrait.trainer.collecting.deck_scores import trait_measure
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
@@ -133,6 +134,9 @@ def _calibrated_ends(
     bench: Workbench, quiz_service: Connection, source: QuizContent, traits: Sequence[str]
 ) -> dict[str, tuple[float, float]]:
     """The ends of each trait's scale, where everyone who has that trait was measured on one that is known."""
+    if source.report.format == RATE.name and not source.report.study:
+        # The deck's scales are means of its own answers.
+        return dict.fromkeys(traits, (LOWEST, len(source.forms[0].questions[0].options)))
     highest: dict[str, set[int]] = {name: set() for name in traits}
     with suppress(NotFoundError):
         study = bench.studies.summary(source.report.study)

@@ -37,6 +37,7 @@ def observed_content(
     if result.recalibrated:
         # Respondents are now compared with the evaluation's people.
         report.ClearField("sample")
+        _rename_scales(content, evaluation)
     report.folds = FOLDS if result.recalibrated else 0
     for place, form in enumerate(content.forms):
         # Only the version that was evaluated calibrates a study with these.
@@ -96,6 +97,14 @@ def rescale_weights(source: QuizContent, content: QuizContent) -> None:
     if unknown:
         names = ", ".join(sorted(unknown))
         report.notes.append(f"The pictures' weights on {names} show as 0 here, though they now move the score.")
+
+
+def _rename_scales(content: QuizContent, evaluation: Evaluation) -> None:
+    """Recalibrated scores estimate the questionnaire's, mapped to the trait's own range."""
+    for ends in evaluation.traits:
+        for trait in content.traits:
+            if trait.name == ends.name and trait.scale:
+                trait.scale = f"{evaluation.questionnaires[0]}, rescaled to {ends.lowest:g} to {ends.highest:g}"
 
 
 def _discriminant(names: tuple[str, ...], measured: FormReport, scores: Floats, truth: Floats) -> Discriminant:
