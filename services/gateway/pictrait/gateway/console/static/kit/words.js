@@ -13,4 +13,4 @@ export function duration(seconds) {
   return seconds < 90 ? `${seconds.toFixed(seconds < 10 ? 1 : 0)} s` : `${Math.round(seconds / 60)} min`;
 }
 
-export const FORMATS = { "like-any": "Tap all that you like", "pick-one": "Pick one" };
+export const FORMATS = { "like-any": "Tap all that you like", "pick-one": "Pick one", rate: "Rate each picture" };

@@ -20,7 +20,7 @@ export default function reportPage({ name }, { number: version, content: { repor
         ? "A trait is validated when the quiz beats guessing the average, on people whom the build held back. Respondents see a score only for those."
         : "For no trait is it clear that the quiz beats guessing the average, so respondents would see no score. More people may change that."),
       h(report.evidence === "simulated" ? "p.notice" : "p", EVIDENCE[report.evidence]),
-      figures(["People", number(report.people)], ["Pictures", number(report.images)], ["Questions", number(forms[0].questions.length)], ["Evidence", spelled(report.evidence)]),
+      figures(["People", number(report.people)], ["Pictures", number(report.images)], ["Questions", number(forms[0].scorer.adaptive?.length ?? forms[0].questions.length)], ["Evidence", spelled(report.evidence)]),
       table("Accuracy", ["Trait", "Verdict", "Agreement (r)", "Typical error", "Error of guessing"], traits.map((trait) => [
         spelled(trait.trait),
         trait.validated ? badge("Validated", "good") : badge("Not validated"),

@@ -56,6 +56,8 @@ const pin = (label, value, pictures) => h("div", check(label, { value: JSON.stri
 
 async function earlierPins(quiz) {
   const version = await get(path`quizzes/${quiz}/versions/0`).catch(unlessMissing);
-  return version?.content.forms[0].questions.map(({ id, concept, options }) =>
-    pin(`${id}: ${concept}`, { question: id }, h("div.strip", options.map(({ renditions, alt }) => optionPicture(renditions[0].sha256, alt)))));
+  // The deck's cards are no study's pictures.
+  if (!version?.content.report.study) return undefined;
+  return version.content.forms[0].questions.map(({ id, concept, picture, options }) =>
+    pin(`${id}: ${concept}`, { question: id }, h("div.strip", (picture ? [picture] : options).map(({ renditions, alt }) => optionPicture(renditions[0].sha256, alt)))));
 }
