@@ -11,11 +11,12 @@ from pictrait.quiz import notices
 from pictrait.quiz.attempts.portraits import PORTRAITS
 from pictrait.quiz.attempts.reading import NO_HEADLINE
 from pictrait.quiz.attempts.trait_words import words_for
+from pictrait.trainer.authoring import job as authoring
 from pictrait.trainer.deck.content import fitted_deck
 from tests.quiz.samples import BIG_FIVE
 
 _COMPONENT = files("pictrait.gateway.pages") / "static" / "quiz"
-_FOR_RESEARCHERS = ("SIMULATED_IN_EXPORTS", "_WHY_CLOSED")
+_FOR_RESEARCHERS = ("IN_EXPORTS", "_WHY_CLOSED")
 
 
 def component_words():
@@ -26,14 +27,16 @@ def component_words():
 def server_phrases():
     texts = [NO_HEADLINE, *(text for portrait in PORTRAITS.values() for _, text in portrait.ListFields())]
     for name, value in vars(notices).items():
-        if name.isupper() and name not in _FOR_RESEARCHERS:
+        if name.isupper() and name not in (*_FOR_RESEARCHERS, "AUTHORED"):
             texts += value.values() if isinstance(value, dict) else [value]
+    texts += [authoring.TITLE, authoring.PAIR_PROMPT, *authoring.PROMPTS.values()]
     deck = fitted_deck()
     texts += [deck.title, deck.report.sample, deck.traits[0].scale]
     for name in BIG_FIVE:
         words = words_for(Trait(name=name))
         texts += [words.label, words.low_pole, words.high_pole]
         texts += [words.about(percentile, clear) for percentile in (10, 50, 90) for clear in (True, False)]
+        texts += [words.about_lean(side, clear) for side in ("low", "", "high") for clear in (True, False)]
     return {phrase for text in texts for phrase in re.split(r"(?<=\.) |(?<=,) (?=where people)", text.strip())}
 
 

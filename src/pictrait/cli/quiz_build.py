@@ -15,7 +15,7 @@ def build_version(deployment: Deployment, request: BuildQuizRequest) -> Version:
     return quizzes.GetVersion(GetVersionRequest(quiz=result["quiz"], number=int(result["version"])))
 
 
-def new_deck(deployment: Deployment, request: NewQuizRequest) -> dict[str, str]:
+def new_quiz(deployment: Deployment, request: NewQuizRequest) -> dict[str, str]:
     """Returns the job's result."""
     deployment.connect("quiz")
     trainer = deployment.connect("trainer")

@@ -1,5 +1,6 @@
 """A form's rules and scorer as a quiz version stores them."""
 
+from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
@@ -12,6 +13,7 @@ from pictrait.scoring.additive import AdditiveScorer
 from pictrait.scoring.formats import PICTURE_FORMATS, format_named, picture_format_named
 from pictrait.scoring.forms import FixedForm, Question
 from pictrait.scoring.graded import GradedScorer
+from pictrait.scoring.keyed import KeyedSum
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
 from pictrait.scoring.taste import TasteScorer
@@ -50,6 +52,28 @@ def scorer_of(form: content_pb2.Form) -> Scorer | None:
         tuple(stored.rating_range),
         tuple(stored.rating_cuts),
     )
+
+
+def key_of(form: content_pb2.Form, traits: Sequence[str]) -> KeyedSum | None:
+    """None unless the form's pictures have traits. Raises InvalidInputError if the key does not fit the version."""
+    questions = [(format_named(question.format), _pictures_by_option(question)) for question in form.questions]
+    keyed = [picture for _, pictures in questions for picture in pictures if picture.trait]
+    if not keyed:
+        return None
+    if form.HasField("scorer") or any(one.trait not in traits or abs(one.direction) != 1 for one in keyed):
+        raise InvalidInputError(
+            f"Form {form.id}'s key needs traits that the version has, directions of 1 or -1, and no scorer beside it."
+        )
+    return KeyedSum.of(
+        [
+            (question_format, np.array([[one.direction * (one.trait == name) for name in traits] for one in pictures]))
+            for question_format, pictures in questions
+        ]
+    )
+
+
+def _pictures_by_option(question: content_pb2.FormQuestion) -> list[content_pb2.FormOption]:
+    return [question.picture if question.HasField("picture") else option for option in question.options]
 
 
 def scorer_message(scorer: Scorer) -> pb.Scorer:

@@ -2,6 +2,7 @@
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
+from pictrait.scoring.keyed import AUTHORED
 
 DEFAULT_TITLE = "Which pictures do you like?"
 DEFAULT_CONSENT = (
@@ -18,7 +19,12 @@ CALIBRATES = (
 SIMULATED = (
     "This quiz was built on simulated people. Its scores mean nothing about you: it only shows how such a quiz works."
 )
-SIMULATED_IN_EXPORTS = "Built on simulated people: the scores mean nothing about the respondent."
+_UNTESTED = "This quiz is untested."
+_BEFORE_STARTING = {"simulated": SIMULATED, AUTHORED: _UNTESTED}
+IN_EXPORTS = {
+    "simulated": "Built on simulated people: the scores mean nothing about the respondent.",
+    AUTHORED: "Untested: the leans follow the author's key alone.",
+}
 ID_IS_TAKEN = (
     "This participant id has already been used for this quiz. To go on, use the browser in which you started, or "
     "ask the researcher to let you start again."
@@ -30,6 +36,10 @@ _CLOSED = {
 }
 _WHY_CLOSED = {"hand": "it is closed", "time": "its time is up", "quota": "its quota is full"}
 _NO_SCORER = "This quiz only collects answers, so there is no score. Thank you for taking part."
+_LEANS = (
+    "Its author decided what each picture stands for, and nobody has checked that against real people. It shows which "
+    "way your choices lean, and does not measure you or compare you with anyone."
+)
 _QUESTIONNAIRE_SCORES = (
     "These are your scores on the statements that you rated; your picture choices do not change them. The ranges come "
     "from each scale's reliability. Percentiles are approximate, and compare you with a reference group that may "
@@ -57,7 +67,7 @@ def consent_for(text: str, calibrates: bool) -> str:
 
 
 def before_starting(version: ServedVersion) -> str:
-    return SIMULATED if version.evidence == "simulated" else ""
+    return _BEFORE_STARTING.get(version.evidence, "")
 
 
 def when_closed(settings: Fieldwork, closed_by: str) -> str:
@@ -65,7 +75,9 @@ def when_closed(settings: Fieldwork, closed_by: str) -> str:
 
 
 def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool) -> str:
-    if form.scorer is None:
+    if form.key:
+        about_scores = _LEANS
+    elif form.scorer is None:
         shows_scores = any(one.shown_scales for one in version.content.questionnaires)
         about_scores = _QUESTIONNAIRE_SCORES if shows_scores else _NO_SCORER
     elif not any(form.scorer.validated):
@@ -92,6 +104,10 @@ def before_publishing(version: ServedVersion, live: ServedVersion | None, closed
         )
     if live and live.content.calibrated_study not in ("", version.content.calibrated_study):
         warnings.append(f'The link will stop collecting people for the study "{live.content.calibrated_study}".')
+    if live and live.evidence == AUTHORED and live.content.questionnaires and not version.content.questionnaires:
+        warnings.append(f'The link will stop collecting people for the study "{live.content.report.study}".')
+    if version.evidence == AUTHORED:
+        warnings.append("The quiz is untested. Respondents will be told so, and see only which way their choices lean.")
     if version.evidence == "simulated":
         warnings.append("The quiz was built on simulated people. Its pages will say that its scores mean nothing.")
     for form in version.forms.values():

@@ -78,7 +78,11 @@ class TrainerServicer(TrainerServiceServicer):
 
     def NewQuiz(self, request: pb.NewQuizRequest, context: Context) -> Job:
         checked_name(request.quiz, "quiz")
-        if request.study:
+        if request.HasField("authored"):
+            from pictrait.trainer.authoring.job import check_authoring
+
+            check_authoring(self._bench, request)
+        elif request.study:
             self._bench.studies.summary(request.study)
         return self._new(request, request.request_id)
 
@@ -104,9 +108,10 @@ class TrainerServicer(TrainerServiceServicer):
         return build_version(self._bench, request, job)
 
     def _run_new_quiz(self, request: pb.NewQuizRequest, job: RunningJob) -> dict[str, str]:
+        from pictrait.trainer.authoring.job import author_quiz
         from pictrait.trainer.deck.job import new_quiz
 
-        return new_quiz(self._bench, request, job)
+        return (author_quiz if request.HasField("authored") else new_quiz)(self._bench, request, job)
 
     def _run_simulation(self, request: pb.SimulateStudyRequest, job: RunningJob) -> dict[str, str]:
         from pictrait.trainer.studies.simulation_job import simulate_study

@@ -1,6 +1,6 @@
 """Scores as a respondent reads them: each trait's side of the middle, and a headline from the clearest."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,8 +58,14 @@ def add_headline(result: pb.Result) -> None:
     traits = result.traits
     clear = [name for name in traits if traits[name].side]
     clear.sort(key=lambda name: (-abs(traits[name].percentile - 50), traits[name].position))
-    result.headline_traits[:] = clear[:_MOST_IN_HEADLINE]
-    result.headline = _listed([traits[name].summary for name in result.headline_traits]) or NO_HEADLINE
+    names, result.headline = headline_of({name: traits[name].summary for name in clear})
+    result.headline_traits[:] = names
+
+
+def headline_of(summaries: Mapping[str, str]) -> tuple[list[str], str]:
+    """The traits that a headline names, and its words. summaries: by trait, the most distinctive first."""
+    names = list(summaries)[:_MOST_IN_HEADLINE]
+    return names, _listed([summaries[name] for name in names]) or NO_HEADLINE
 
 
 def _listed(summaries: list[str]) -> str:

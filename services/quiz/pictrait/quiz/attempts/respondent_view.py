@@ -5,6 +5,7 @@ from functools import lru_cache
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
+from pictrait.quiz.attempts.leans import add_leans
 from pictrait.quiz.attempts.reading import add_headline, trait_result
 from pictrait.quiz.attempts.scale_scores import add_scale_scores
 from pictrait.quiz.attempts.stored import StoredAttempt
@@ -138,6 +139,9 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
     result = pb.Result(
         evidence=version.evidence, notice=notice, fit_rating=attempt.fit_rating, redirect_url=redirect_url
     )
+    if form.key:
+        add_leans(result, version.content.traits, form, attempt.answers)
+        return result
     if form.scorer is None:
         for questionnaire in version.content.questionnaires:
             add_scale_scores(result, questionnaire, form, attempt.answers)

@@ -28,6 +28,11 @@ class TraitWords:
         place = f"put you on the {side} side" if clear_of_middle else f"lean to the {side} side"
         return f"{self.meaning} Your choices {place}{', where people ' + habits if habits else ''}.".strip()
 
+    def about_lean(self, side: str, is_clear: bool) -> str:
+        """For an untested quiz, so it says nothing of what such people are like. side: "low", "high" or neither."""
+        lean = f"lean {'' if is_clear else 'slightly '}to the {side} side" if side else "are evenly split"
+        return f"{self.meaning} Your choices {lean}.".strip()
+
     def summary(self, side: str) -> str:
         """side: "low" or "high". Its pole, such as "Curious"; or if it has no name, such as "High on grit"."""
         pole = self.high_pole if side == "high" else self.low_pole

@@ -7,7 +7,7 @@ import numpy as np
 
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.careless import flags_of
-from pictrait.quiz.notices import SIMULATED_IN_EXPORTS
+from pictrait.quiz.notices import IN_EXPORTS
 from pictrait.tables.writing import more_csv
 
 
@@ -24,7 +24,7 @@ def text_cell(text: str | None) -> str:
 def attempt_cells(batch: Batch, link_parameters: Sequence[str]) -> list[str]:
     """For each attempt, a layout's `of_attempt`. Truth is 1 or 0, which every program reads as a number."""
     version, columns = batch.version, batch.columns
-    evidence = written([version.evidence, SIMULATED_IN_EXPORTS if version.evidence == "simulated" else None])
+    evidence = written([version.evidence, IN_EXPORTS.get(version.evidence)])
     truths = np.column_stack([batch.is_finished, flags_of(batch)]).astype(int).astype(str).tolist()
     starts = zip(columns["participant_id"], columns["take_number"], columns["link_parameters"], strict=True)
     ends = [

@@ -5,7 +5,7 @@ from itertools import product
 
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz.data import columns
-from pictrait.quiz.notices import SIMULATED_IN_EXPORTS
+from pictrait.quiz.notices import IN_EXPORTS
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
 from pictrait.scoring.formats import format_named
 from pictrait.tables.writing import more_csv, write_csv
@@ -23,8 +23,9 @@ def codebook(versions: Sequence[ServedVersion], layout: columns.Layout, wordings
         *(("long", *column) for column in columns.OF_LONG_ROW.items()),
         *(("wide", *column) for column in columns.OF_WIDE_ROW.items()),
         *(("wide", name, f"{trait}: {meaning}") for name, (trait, meaning) in scores),
+        *(("wide", name, f"{trait}: {columns.LEAN}") for trait, name in layout.lean_names.items()),
         *(("wide", *column) for column in layout.scales.meanings.items()),
-        *(("both", "notice", SIMULATED_IN_EXPORTS, one.number) for one in versions if one.evidence == "simulated"),
+        *(("both", "notice", IN_EXPORTS[one.evidence], one.number) for one in versions if one.evidence in IN_EXPORTS),
         *map(_wording_row, wordings),
     ]
     yield write_csv(_HEADER, map(_padded, rows))
@@ -66,7 +67,8 @@ def _question_rows(
             label = option.text or option.image
             shown = question.picture if question_format.has_one_picture else option
             value = place.first_value + number
-            yield "wide", *column, *details, value, option.id, label, shown.alt, shown.credit, shown.image
+            keyed = (*about, question.repeats, None, shown.trait, int(shown.direction < 0)) if shown.trait else details
+            yield "wide", *column, *keyed, value, option.id, label, shown.alt, shown.credit, shown.image
         yield "wide", place.names[-1], "The response time in milliseconds. Empty if there is no answer.", *details
 
 

@@ -7,6 +7,7 @@ from pictrait.api.quiz.v1.content_pb2 import FormQuestion
 from pictrait.quiz.data.scales import ScaleColumns
 from pictrait.quiz.quizzes.served import ServedVersion
 from pictrait.scoring.formats import format_named
+from pictrait.scoring.keyed import AUTHORED
 
 OF_ATTEMPT = {
     "attempt": "The attempt's id. Read it as text.",
@@ -17,7 +18,7 @@ OF_ATTEMPT = {
     "too_fast": "1 if at least half of five or more answers took under a second.",
     "same_position": "1 if the pictures chosen were always in one place, or ten or more items or cards got one answer.",
     "failed_repeat": "1 if most judgments changed when questions were asked again.",
-    "evidence": "What the version's accuracy rests on: observed, replayed, inferred or simulated.",
+    "evidence": "What the version's accuracy rests on: observed, replayed, inferred, simulated or authored (untested).",
     "notice": "A warning about the scores, if there is one.",
     "take_number": "Which of the participant's attempts this is: 1 for the first. Empty with no participant id.",
 }
@@ -40,6 +41,7 @@ OF_SCORE = {
     "raw": "The score before calibration.",
     "validated": "1 if the form beat guessing the mean on held-out people. Respondents see only such scores.",
 }
+LEAN = "The keyed sum of a finished attempt, from -1 (every choice low) to 1 (every choice high). It is untested."
 OF_LONG_ROW = {
     "question": "The question's id in its form.",
     "format": "pick-one, like-any, rate or text.",
@@ -75,12 +77,14 @@ class Layout:
         self.of_attempt = OF_ATTEMPT | {
             f"link_{name}": f"The {name} in the respondent's link. Read it as text." for name in link_parameters
         }
-        self.traits = list(dict.fromkeys(trait.name for version in versions for trait in version.content.traits))
+        named = [(trait.name, one.evidence == AUTHORED) for one in versions for trait in one.content.traits]
+        self.traits = list(dict.fromkeys(trait for trait, is_authored in named if not is_authored))
+        self.lean_names = {trait: f"{trait}_lean" for trait, is_authored in named if is_authored}
         self.score_names = [f"{trait}_{part}" for trait in self.traits for part in OF_SCORE]
         self.scales = ScaleColumns(versions)
         self.question_names: list[str] = []
         self.of_version: dict[str, list[QuestionColumns]] = {}
-        self._taken = {*self.score_names, *self.scales.meanings}
+        self._taken = {*self.score_names, *self.lean_names.values(), *self.scales.meanings}
         self._known: dict[object, QuestionColumns] = {}
         for version in versions:
             lowest = {item.question_id: each.lowest for each in version.content.questionnaires for item in each.items}
@@ -93,6 +97,7 @@ class Layout:
             *self.of_attempt,
             *OF_WIDE_ROW,
             *self.score_names,
+            *self.lean_names.values(),
             *self.scales.meanings,
             *self.question_names,
         ]

@@ -42,7 +42,7 @@ def long_file(layout: Layout, batches: Iterable[Batch]) -> Iterator[bytes]:
 
 def _option_cells(layout: Layout, version: ServedVersion) -> NDArray[np.object_]:
     cells = [
-        written([question.id, question.format, option.id, option.text or option.image, value]).encode()
+        written([question.id, question.format, option.id, option.image or option.text, value]).encode()
         for question, place in zip(questions_in(version).stored, layout.of_version[version.id], strict=True)
         for value, option in enumerate(question.options, place.first_value)
     ]

@@ -9,7 +9,7 @@ from pictrait.api.quiz.v1.quizzes_pb2 import AnswerRecord, AttemptRecord
 from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.careless import FLAGS, flags_of
 from pictrait.quiz.data.questions import Questions
-from pictrait.quiz.data.scores import scores_of, unusual_tap_rates
+from pictrait.quiz.data.scores import leans_of, scores_of, unusual_tap_rates
 from pictrait.runtime.clock import SECOND
 
 
@@ -61,6 +61,9 @@ def _add_scores(records: list[AttemptRecord], batch: Batch) -> None:
             score = record.scores[name]
             score.score, score.standard_error, score.low, score.high, score.percentile, score.raw = row
             score.validated = validated
+    leans, has_leans = leans_of(batch)
+    for record, row in compress(zip(records, leans.tolist(), strict=True), has_leans):
+        record.leans.update(zip(names, row, strict=True))
 
 
 def _add_answers(records: list[AttemptRecord], batch: Batch, full: bool) -> None:

@@ -30,6 +30,18 @@ def scores_of(batch: Batch) -> tuple[Floats, Flags]:
     return scores, has_scores
 
 
+def leans_of(batch: Batch) -> tuple[Floats, Flags]:
+    """(n_attempts, n_traits), and which attempts have any: the finished ones at an authored form."""
+    forms = batch.questions.forms
+    has_leans = np.array([form.key is not None for form in forms])[batch.form] & batch.is_finished
+    leans = np.zeros((len(batch), len(batch.version.content.traits)))
+    for number in np.unique(batch.form[has_leans]).tolist():
+        attempts, key = has_leans & (batch.form == number), forms[number].key
+        assert key
+        leans[attempts] = key.leans(_responses(batch)[1][attempts])
+    return leans, has_leans
+
+
 def unusual_tap_rates(batch: Batch) -> Flags:
     counted = (batch.questions.has_taps & ~batch.questions.is_follow_up)[batch.question]
     liked, shown = np.bitwise_count(batch.bits), batch.questions.size[batch.question]

@@ -11,7 +11,7 @@ from pictrait.quiz.data.batch import Batch
 from pictrait.quiz.data.cells import attempt_cells, text_cell
 from pictrait.quiz.data.columns import OF_SCORE, Layout
 from pictrait.quiz.data.questions import Numbers
-from pictrait.quiz.data.scores import scores_of, unusual_tap_rates
+from pictrait.quiz.data.scores import leans_of, scores_of, unusual_tap_rates
 from pictrait.runtime.errors import TooLargeError
 from pictrait.tables.writing import write_csv
 
@@ -36,7 +36,8 @@ def wide_file(layout: Layout, batches: Iterable[Batch]) -> Iterator[bytes]:
     yield write_csv(layout.wide_header, [])
     for batch in batches:
         means = layout.scales.means(batch)
-        about = np.hstack([_details(batch), _scores(batch, layout.traits), _where(~np.isnan(means), means)])
+        scores = _scores(batch, layout.traits), _leans(batch, list(layout.lean_names))
+        about = np.hstack([_details(batch), *scores, _where(~np.isnan(means), means)])
         answers = _answers(batch, places_in(batch.version.id), len(layout.question_names))
         rows = zip(attempt_cells(batch, layout.link_parameters), about.tolist(), answers.tolist(), strict=True)
         lines = [f"{first},{','.join(map(str, then))},{','.join(last)}\r\n" for first, then, last in rows]
@@ -67,14 +68,23 @@ def _details(batch: Batch) -> Cells:
 def _scores(batch: Batch, traits: list[str]) -> Cells:
     """For OF_SCORE of each trait."""
     scores, has_scores = scores_of(batch)
-    own = [traits.index(trait.name) for trait in batch.version.content.traits]
     cells = np.full((len(batch), len(traits), len(OF_SCORE)), "", object)
     for form in np.unique(batch.form[has_scores]).tolist():
         attempts, scorer = np.flatnonzero(has_scores & (batch.form == form)), batch.questions.forms[form].scorer
         assert scorer
+        own = [traits.index(trait.name) for trait in batch.version.content.traits]
         cells[attempts[:, None], own, :-1] = scores[attempts]
         cells[attempts[:, None], own, -1] = list(map(int, scorer.validated))
     return cells.reshape(len(batch), -1)
+
+
+def _leans(batch: Batch, traits: list[str]) -> Cells:
+    leans, has_leans = leans_of(batch)
+    cells = np.full((len(batch), len(traits)), "", object)
+    if has_leans.any():
+        own = [traits.index(trait.name) for trait in batch.version.content.traits]
+        cells[:, own] = _where(has_leans[:, None], leans)
+    return cells
 
 
 def _answers(batch: Batch, places: Numbers, width: int) -> Cells:

@@ -9,8 +9,9 @@ from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.names import checked_name
 from pictrait.scoring.formats import RATE, TEXT, format_named
 from pictrait.scoring.formats.rate import MAX_ANSWERS
+from pictrait.scoring.keyed import AUTHORED
 from pictrait.scoring.scales import check_norms
-from pictrait.scoring.stored import scorer_of
+from pictrait.scoring.stored import key_of, scorer_of
 
 EVIDENCE = ("observed", "replayed", "inferred", "simulated")
 _PIXEL_CHUNKS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP")
@@ -28,6 +29,7 @@ def check_content(content: pb.QuizContent) -> None:
         _check_form(form)
         if form.HasField("scorer"):
             _check_scorer(form, content)
+        _check_key(form, content)
     text_items = {each.id for form in content.forms for each in questions_of(form) if each.format == TEXT.name}
     for questionnaire in content.questionnaires:
         for missing in {item.question_id for item in questionnaire.items} - text_items:
@@ -124,6 +126,15 @@ def _check_scorer(form: pb.Form, content: pb.QuizContent) -> None:
     if len(form.scorer.traits) != len(content.traits):
         raise InvalidInputError(f"Form {form.id}'s scorer needs one entry for each of the version's traits.")
     scorer_of(form)
+
+
+def _check_key(form: pb.Form, content: pb.QuizContent) -> None:
+    """So that leans are never shown without the notice that they are untested."""
+    has_key = key_of(form, [trait.name for trait in content.traits]) is not None
+    if has_key != (content.report.evidence == AUTHORED):
+        raise InvalidInputError(
+            f'Form {form.id}: pictures have a trait and a direction if the evidence is "{AUTHORED}", and only then.'
+        )
 
 
 def check_picture(name: str, data: bytes) -> None:

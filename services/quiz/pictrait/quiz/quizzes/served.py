@@ -2,6 +2,7 @@
 
 import random
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from pictrait.quiz.quizzes.course import Course
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.scoring.formats import format_named
 from pictrait.scoring.forms import Question
-from pictrait.scoring.stored import rules_of, scorer_of
+from pictrait.scoring.stored import key_of, rules_of, scorer_of
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,18 @@ class PublicQuestion:
 
 
 class ServedForm:
-    def __init__(self, form: content_pb2.Form, *, has_private_pictures: bool = False) -> None:
+    """key: on an authored form, in place of a scorer."""
+
+    def __init__(
+        self, form: content_pb2.Form, traits: Sequence[str] = (), *, has_private_pictures: bool = False
+    ) -> None:
         self.id = form.id
         self.has_private_pictures = has_private_pictures
         self.questions = questions_of(form)
         follow_up = [Question(each.id, each.format, tuple(one.id for one in each.options)) for each in form.follow_up]
         self.rules = Course(rules_of(form), follow_up)
         self.scorer = scorer_of(form)
+        self.key = key_of(form, traits)
         positions = {question.id: position for position, question in enumerate(self.questions)}
         self.repeats = {positions[each.id]: positions[each.repeats] for each in self.questions if each.repeats}
 
@@ -64,8 +70,10 @@ class ServedVersion:
     content: content_pb2.QuizContent
 
     def __post_init__(self) -> None:
+        traits = [trait.name for trait in self.content.traits]
         self.forms = {
-            form.id: ServedForm(form, has_private_pictures=self.content.rating_task) for form in self.content.forms
+            form.id: ServedForm(form, traits, has_private_pictures=self.content.rating_task)
+            for form in self.content.forms
         }
         self.evidence = self.content.report.evidence
         scorers = [form.scorer for form in self.forms.values() if form.scorer]

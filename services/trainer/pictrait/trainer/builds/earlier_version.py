@@ -10,6 +10,7 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError
 from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.scoring.formats import RATE
+from pictrait.scoring.keyed import AUTHORED
 from pictrait.trainer.builds.request import NONE
 from pictrait.trainer.collecting.loaded_study import LoadedStudy
 from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
@@ -27,7 +28,7 @@ def newest_content(quiz_service: Connection, quiz: str) -> QuizContent:
 
 
 def check_build_target(quiz: str, earlier: QuizContent) -> None:
-    if earlier.questionnaires:
+    if earlier.questionnaires and earlier.report.evidence != AUTHORED:
         kind = "an evaluation" if earlier.forms[0].HasField("scorer") else "a calibration"
         raise AlreadyExistsError(f'"{quiz}" is {kind}, and people may have its link. Give the quiz another name.')
 

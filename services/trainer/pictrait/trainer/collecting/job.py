@@ -10,6 +10,7 @@ from pictrait.runtime.channels import Connection
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
+from pictrait.scoring.keyed import AUTHORED
 from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion
 from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
@@ -37,7 +38,7 @@ def create_calibration(bench: Workbench, request: CreateCalibrationRequest, job:
         content = QuizContent(
             title=request.title,
             consent=request.consent,
-            forms=[_form(blueprint, index, sizes, items) for index in range(len(blueprint.forms))],
+            forms=[calibration_form(blueprint, index, sizes, items) for index in range(len(blueprint.forms))],
             report=Report(study=request.study, images=len(shown), evidence="simulated" if request.simulated else ""),
             rotate_forms=True,
             questionnaires=[key],
@@ -79,7 +80,8 @@ def _check_name(quiz_service: Connection, name: str, study: Study, is_rehearsal:
     except NotFoundError:
         return
     content = newest.content
-    if content.forms[0].HasField("scorer") or content.report.study != study.name:
+    has_result = content.forms[0].HasField("scorer") or content.report.evidence == AUTHORED
+    if has_result or content.report.study != study.name:
         raise AlreadyExistsError(f'"{name}" exists and is no calibration of this study. Choose another name.')
     is_older = newest.create_time.ToMicroseconds() < study.create_time.ToMicroseconds()
     if is_older and all(one.quiz != name for one in study.calibrations):
@@ -113,10 +115,13 @@ def picture_question(blueprint: Blueprint, question_id: str, planned: PlannedQue
     )
     if blueprint.format.has_one_picture:
         blueprint.rate_words.apply(question, len(blueprint.rate_words.answers) or DEFAULT_ANSWERS)
+    if blueprint.keyed:
+        blueprint.keyed.reword(question)
     return question
 
 
-def _form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:
+def calibration_form(blueprint: Blueprint, index: int, sizes: Sizes, items: list[FormQuestion]) -> Form:
+    """One of the blueprint's forms, followed by a repeated question, the questionnaire's items and the covariates."""
     planned = blueprint.forms[index]
     questions = [picture_question(blueprint, f"q{number}", one, sizes) for number, one in enumerate(planned, 1)]
     repeated = min(_REPEATED, len(planned) // 2)

@@ -19,6 +19,7 @@ from pictrait.trainer.methods.preparation.concepts import find_concepts
 from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.studies.pictures.composed_questions import check_question
 from pictrait.trainer.studies.pictures.finder import PictureFinder
+from pictrait.trainer.studies.pictures.keyed_questions import KeyedQuestions
 from pictrait.trainer.studies.pictures.rate_questions import RateWords, check_rate_wording
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
 from pictrait.trainer.studies.questionnaires.instrument import Instrument
@@ -33,7 +34,7 @@ _WANTED_SHARE = 0.5
 
 @dataclass(frozen=True)
 class Blueprint:
-    """forms: each one's picture questions, without the repeat. covariates: asked last."""
+    """forms: each one's picture questions, without the repeat. covariates: asked last. keyed: if they are a key's."""
 
     stored: StoredStudy
     analyzed: AnalyzedPool
@@ -43,6 +44,7 @@ class Blueprint:
     forms: list[list[PlannedQuestion]]
     covariates: list[FormQuestion]
     rate_words: RateWords
+    keyed: KeyedQuestions | None = None
 
     @property
     def shares(self) -> dict[int, float]:
@@ -57,7 +59,13 @@ class Blueprint:
 
 
 def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: int | None = None) -> Blueprint:
-    """length: how many picture questions a form has, in place of as many as the design's minutes allow."""
+    """length: how many picture questions a form has, in place of as many as the design's minutes allow.
+
+    Without a length, a study that has a key is asked its key's questions.
+    """
+    stored = bench.studies.load(study)
+    if stored.summary.HasField("key") and length is None:
+        return _keyed_blueprint(bench, stored, design)
     options = design.options if design.HasField("options") else BuildSettings().options
     question_format = picture_format_named(design.format) if design.format else LIKE_ANY
     # A calibration's questions obey the same limits as those that are built from it.
@@ -66,7 +74,6 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: 
     minutes = design.minutes if design.HasField("minutes") else sizing.DEFAULT_MINUTES
     if not 1 <= minutes <= _MAX_MINUTES:
         raise InvalidInputError(f"A calibration cannot take {minutes:g} minutes. Ask for 1 to {_MAX_MINUTES}.")
-    stored = bench.studies.load(study)
     instrument, analyzed = chosen_instrument(bench, design.questionnaire), load_pool(bench, stored)
     composed = _composed(bench, design, stored)
     if composed and question_format.has_one_picture:
@@ -104,6 +111,31 @@ def draw_up(bench: Workbench, study: str, design: pb.CalibrationDesign, length: 
     return Blueprint(stored, analyzed, instrument, question_format, options, forms, covariates, rate_words)
 
 
+def _keyed_blueprint(bench: Workbench, stored: StoredStudy, design: pb.CalibrationDesign) -> Blueprint:
+    keyed = KeyedQuestions(stored.summary.key, stored.images)
+    is_reshaped = design.HasField("options") or design.HasField("minutes") or design.questions or design.rate.ByteSize()
+    if is_reshaped or design.format not in ("", keyed.format.name):
+        raise InvalidInputError(
+            f'The study "{stored.summary.name}" has a key, so its calibration asks the key\'s {keyed.format.name} '
+            "questions as they were written. Leave out the format, minutes, options, questions and their wording."
+        )
+    form = [
+        PlannedQuestion(f"{COMPOSED_PREFIX}{number}", list(question.pictures), question.prompt)
+        for number, question in enumerate(keyed.questions, 1)
+    ]
+    return Blueprint(
+        stored,
+        load_pool(bench, stored),
+        chosen_instrument(bench, design.questionnaire),
+        keyed.format,
+        max(len(question.pictures) for question in form),
+        [form],
+        covariate_questions(design.covariates, stored.summary.covariates),
+        RateWords(list(keyed.key.answers)),
+        keyed,
+    )
+
+
 def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb.CalibrationPlan:
     if request.people < 0:
         raise InvalidInputError("The number of people cannot be negative.")
@@ -133,7 +165,9 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
         views_per_picture=people * shares.mean(),
         least_views=people * shares.min(),
     )
-    plan.notes.extend(_notes(plan, blueprint.options, float(shares.mean())))
+    if blueprint.keyed:
+        plan.ClearField("concepts")
+    plan.notes.extend(_notes(plan, blueprint, float(shares.mean())))
     return plan
 
 
@@ -157,11 +191,22 @@ def _composed(bench: Workbench, design: pb.CalibrationDesign, stored: StoredStud
     return list(questions.values())
 
 
-def _notes(plan: pb.CalibrationPlan, options: int, seen: float) -> list[str]:
+def _notes(plan: pb.CalibrationPlan, blueprint: Blueprint, seen: float) -> list[str]:
     notes = [
         f"The people needed assume that the quiz will correlate {sizing.ASSUMED_R} with a trait. A weaker link needs "
         "many more: about four times as many for half that correlation."
     ]
+    if blueprint.keyed:
+        notes += ["Everyone is asked the key's questions, as they were written.", *blueprint.keyed.notes(plan.traits)]
+    else:
+        notes += _notes_on_pool(plan, blueprint.options, seen)
+    if plan.people < plan.people_needed:
+        notes.append(f"With {plan.people:,} people, a quiz that works may well fail to be validated.")
+    return notes
+
+
+def _notes_on_pool(plan: pb.CalibrationPlan, options: int, seen: float) -> list[str]:
+    notes = []
     smaller = max(round(plan.pictures * seen / _WANTED_SHARE), 2 * TASTE_QUESTIONS * options)
     if smaller < plan.pictures:
         notes.append(
@@ -172,6 +217,4 @@ def _notes(plan: pb.CalibrationPlan, options: int, seen: float) -> list[str]:
         notes.append(f"{plan.unused_pictures:,} pictures are not shown: too few others are related to them.")
     if plan.pictures < (wanted := TASTE_QUESTIONS * options):
         notes.append(f"A quiz of {TASTE_QUESTIONS} questions needs {wanted} pictures, and a second form as many again.")
-    if plan.people < plan.people_needed:
-        notes.append(f"With {plan.people:,} people, a quiz that works may well fail to be validated.")
     return notes

@@ -12,7 +12,7 @@ from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
 from pictrait.cli.deployment import Deployment
 from pictrait.cli.job_progress import run_job
 from pictrait.cli.output import warn
-from pictrait.cli.quiz_build import build_version, new_deck
+from pictrait.cli.quiz_build import build_version, new_quiz
 from pictrait.cli.restyled_photos import restyled
 from pictrait.cli.uploads import send_photos
 from pictrait.runtime.channels import Connection, domain_errors
@@ -37,7 +37,7 @@ def publish_deck(deployment: Deployment) -> bool:
         with domain_errors():
             quiz = quizzes.GetQuiz(GetQuizRequest(quiz=DECK_NAME))
     except NotFoundError:
-        new_deck(deployment, pb.NewQuizRequest(quiz=DECK_NAME))
+        new_quiz(deployment, pb.NewQuizRequest(quiz=DECK_NAME))
         quizzes.PublishQuiz(PublishQuizRequest(quiz=DECK_NAME, listed=True))
         return True
     if not quiz.live_version:

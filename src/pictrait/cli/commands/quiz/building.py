@@ -1,4 +1,4 @@
-"""Making a version, from the deck or from a study, and reading how well it does."""
+"""Making a version, from the deck, from a key or from a study, and reading how well it does."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import typer
 
 from pictrait.api.quiz.v1.quizzes_pb2 import GetVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
+from pictrait.api.trainer.v1.authoring_pb2 import Authoring
 from pictrait.api.trainer.v1.calibration_pb2 import RateWording
 from pictrait.api.trainer.v1.pictures_pb2 import AddPhotosRequest
 from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceStub
@@ -14,7 +15,7 @@ from pictrait.api.trainer.v1.reports_pb2 import GetReportDataRequest, GetReportP
 from pictrait.api.trainer.v1.reports_pb2_grpc import ReportsServiceStub
 from pictrait.api.trainer.v1.trainer_pb2 import BuildQuizRequest, NewQuizRequest, Pin, ReplayQuizRequest
 from pictrait.api.trainer.v1.trainer_pb2_grpc import TrainerServiceStub
-from pictrait.cli.deployment import calling, connected, reach
+from pictrait.cli.deployment import Deployment, calling, connected, reach
 from pictrait.cli.job_progress import run_job
 from pictrait.cli.options import (
     Consent,
@@ -39,11 +40,12 @@ from pictrait.cli.options import (
 )
 from pictrait.cli.output import print_bytes, print_json, remark, show_result, show_table, warn
 from pictrait.cli.output_files import save
-from pictrait.cli.quiz_build import build_version, new_deck
+from pictrait.cli.quiz_build import build_version, new_quiz
 from pictrait.cli.table_options import Describe, IdColumn, Missing, Poles, Ranges, trait_words
-from pictrait.cli.uploads import send_file, send_photos
+from pictrait.cli.uploads import send_file, send_photos, send_questionnaire
 from pictrait.cli.version_summary import show_version, version_record
 from pictrait.runtime.channels import LONG_CALL_SECONDS
+from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.limits import MAX_QUESTIONS
 from pictrait.runtime.names import checked_name
 
@@ -54,27 +56,87 @@ app = typer.Typer()
 def new(
     quiz: QuizName,
     images: Annotated[
-        Path | None, photo_folder("Also ask about these photos, to collect the study from which to build a quiz.")
+        Path | None, photo_folder("The photos that the key names. With no key, those to ask about after the deck.")
     ] = None,
+    key: Annotated[
+        Path | None, file_to_read("A table with `image`, `question`, `caption`, `trait` and `direction` (high or low).")
+    ] = None,
+    question_format: Annotated[
+        str, typer.Option("--format", metavar="FORMAT", help="With a key: pick-one (the default), like-any or rate.")
+    ] = "",
+    ask: Annotated[str, text("TEXT", "With a key: what to ask, where it does not say.")] = "",
+    answer: RateAnswers = None,
+    questionnaire: Annotated[
+        str, text("WHICH", "With a key: end with mini-ipip, ipip-50, tipi or a table of items, to test the quiz.")
+    ] = "",
     title: Title = "",
     consent: Consent = "",
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Make a quiz of the Big Five deck. It needs no photos, participants or model.
+    """Make a quiz of the Big Five deck, or of your own keyed pictures. It needs no participants.
 
-    With --images, each attempt ends with eight unscored picture questions, and calibrates the study of the same name.
+    With --key, results show only which way the choices lean, and say that the quiz is untested.
+
+    With --images alone, the deck ends with eight unscored picture questions, and calibrates the study of the same name.
     """
+    if not key and (question_format or ask or answer or questionnaire):
+        raise InvalidInputError("--format, --ask, --answer and --questionnaire are for a quiz of your own. Give --key.")
     request = NewQuizRequest(quiz=checked_name(quiz, "quiz"), title=title, consent=consent)
-    with reach(server, "trainer", "quiz", *["concepts"] * bool(images)) as deployment:
-        if images:
+    with reach(server, "trainer", "quiz", *["concepts"] * bool(images or key)) as deployment:
+        if key:
             trainer = deployment.connect("trainer")
-            addition = AddPhotosRequest(study=quiz, files=send_photos(trainer, images))
-            deployment.connect("concepts")
-            for note in run_job(trainer, trainer.stub(PicturesServiceStub).AddPhotos, addition)["notes"].splitlines():
-                warn(note)
-            request.study = quiz
-        result = new_deck(deployment, request)
+            authored = Authoring(
+                key=send_file(trainer, key),
+                images=send_photos(trainer, images) if images else (),
+                format=question_format,
+                prompt=ask,
+                answers=answer,
+                questionnaire=send_questionnaire(trainer, questionnaire) if questionnaire else None,
+            )
+            request.authored.CopyFrom(authored)
+            _new_authored(deployment, request, as_json)
+        else:
+            _new_deck(deployment, request, images, as_json)
+    remark(f"\nNext: pictrait quiz publish {quiz}")
+
+
+def _new_authored(deployment: Deployment, request: NewQuizRequest, as_json: bool) -> None:
+    deployment.connect("concepts")
+    quiz, result = request.quiz, new_quiz(deployment, request)
+    for note in result["notes"].splitlines():
+        warn(note)
+    counts = {key: int(result[key]) for key in ("version", "questions", "people_needed") if key in result}
+    traits = result["traits"].splitlines()
+    summary = (
+        f"Version {counts['version']} of {quiz} asks {counts['questions']} {result['format']} questions about "
+        f"{', '.join(traits)}. It is untested, so its results show only which way the choices lean.\n"
+    )
+    if "people_needed" in counts:
+        summary += (
+            f"It ends with the questionnaire. After about {counts['people_needed']:,} people, `pictrait quiz build "
+            f"{quiz}` tests the key and adds scores. `pictrait study progress {quiz}` counts them."
+        )
+    else:
+        summary += (
+            "To test it, its people also need trait scores. Run this again with `--questionnaire mini-ipip` or a table "
+            f"of your own items, or give them a link of their own with `pictrait study calibrate {quiz}`. Then "
+            f"`pictrait quiz build {quiz}` adds scores."
+        )
+    record = {"quiz": quiz, "evidence": "authored", "format": result["format"], "traits": traits, **counts}
+    show_result(record, as_json, summary)
+
+
+def _new_deck(deployment: Deployment, request: NewQuizRequest, images: Path | None, as_json: bool) -> None:
+    quiz = request.quiz
+    if images:
+        trainer = deployment.connect("trainer")
+        addition = AddPhotosRequest(study=quiz, files=send_photos(trainer, images))
+        deployment.connect("concepts")
+        for note in run_job(trainer, trainer.stub(PicturesServiceStub).AddPhotos, addition)["notes"].splitlines():
+            warn(note)
+        request.study = quiz
+    result = new_quiz(deployment, request)
     counts = {key: int(value) for key, value in result.items() if key != "quiz"}
     summary = f"Version {counts['version']} of {quiz} is the Big Five deck."
     if images:
@@ -84,7 +146,6 @@ def new(
             f"`pictrait study progress {quiz}` counts them."
         )
     show_result({"quiz": quiz, **counts}, as_json, summary)
-    remark(f"\nNext: pictrait quiz publish {quiz}")
 
 
 @app.command()
@@ -123,6 +184,9 @@ def build(
     norms_by: Annotated[str, text("COVARIATE", "Give its groups percentiles of their own, or say none.")] = "",
     describe: Describe = None,
     poles: Poles = None,
+    ignore_key: Annotated[
+        bool, typer.Option("--ignore-key", help="Build as if the study had no authored questions and key.")
+    ] = False,
     keep_careless: KeepCareless = False,
     title: Title = "",
     consent: Consent = "",
@@ -145,6 +209,7 @@ def build(
         pins=[Pin(pictures=names_in(one)) if "," in one else Pin(question=one) for one in pin or ()],
         norms_by=norms_by,
         trait_words=trait_words(describe or [], poles or []),
+        ignore_key=ignore_key,
         keep_careless=keep_careless,
         title=title,
         consent=consent,

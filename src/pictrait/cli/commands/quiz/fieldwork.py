@@ -201,6 +201,9 @@ def show_attempt(
     ]
     if scores:
         show_table(("trait", "score", "90% interval", "validated"), scores)
+    if record.leans:
+        leans = [(trait, f"{lean:+.2f}") for trait, lean in sorted(record.leans.items())]
+        show_table(("trait", "untested lean, from -1 to 1"), leans)
 
 
 @app.command()

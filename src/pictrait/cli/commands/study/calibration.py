@@ -160,8 +160,12 @@ def _show_plan(plan: pb.CalibrationPlan) -> None:
     concepts = ", ".join(f"{concept.name} ({concept.pictures})" for concept in plan.concepts[:_CONCEPTS_SHOWN])
     say(
         f"Each person answers {plan.picture_questions} picture questions and {plan.text_items} text items, in about "
-        f"{plan.minutes:.0f} minutes. {plan.forms} forms cover {plan.pictures:,} pictures.\n"
-        f"Usable concepts: {len(plan.concepts):,}. The largest: {concepts}.\n"
+        f"{plan.minutes:.0f} minutes."
+    )
+    if plan.concepts:
+        say(f"{plan.forms} forms cover {plan.pictures:,} pictures.")
+        say(f"Usable concepts: {len(plan.concepts):,}. The largest: {concepts}.")
+    say(
         f"People needed: {plan.people_needed:,}. With {plan.people:,}, a picture gets {plan.views_per_picture:,.0f} "
         f"views on average, and at least {plan.least_views:,.0f}."
     )

@@ -1,6 +1,6 @@
 """From uploaded photos and zip files to more pictures in a study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from tempfile import TemporaryFile
 
 from pictrait.api.files.v1.files_pb2 import File
@@ -31,7 +31,7 @@ def check_addition(bench: Workbench, request: pb.AddPhotosRequest) -> None:
 
 
 def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) -> dict[str, str]:
-    photos, errors = _unpacked(bench, request, part_of(job.progress, 0, 0.1))
+    photos, errors = unpack_photos(bench, request.files, part_of(job.progress, 0, 0.1))
     bench.note_uploads(request.study, photos)
     earlier = [File(name=image.name, sha256=image.sha256) for image in bench.pictures.all(request.study)]
     captioned, notes = (
@@ -49,12 +49,7 @@ def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) 
     job.commit()
     added = bench.studies.add_pictures(request.study, [*readable, *captioned], model)
 
-    given = {image.sha256: image.name for image in reversed(readable)}
-    notes += [f"Left out: {error}" for error in errors] + [
-        f"The name {given[image.sha256]} was taken, so this photo is {image.name}."
-        for image in added
-        if image.name != given[image.sha256]
-    ]
+    notes += [f"Left out: {error}" for error in errors] + notes_on_renaming(readable, added)
     if len(notes) > _NAMED_AT_MOST:
         notes[_NAMED_AT_MOST:] = [f"There are {len(notes) - _NAMED_AT_MOST:,} more like these."]
     counts = {
@@ -64,6 +59,16 @@ def add_photos(bench: Workbench, request: pb.AddPhotosRequest, job: RunningJob) 
         "captioned": len({image.sha256 for image in captioned}),
     }
     return {"study": request.study, "notes": "\n".join(notes), **{key: str(count) for key, count in counts.items()}}
+
+
+def notes_on_renaming(given: Sequence[StudyImage], added: Sequence[StudyImage]) -> list[str]:
+    """added: those of the given pictures that were new to the study, under the names that it gave them."""
+    names = {image.sha256: image.name for image in reversed(given)}
+    return [
+        f"The name {names[image.sha256]} was taken, so this photo is {image.name}."
+        for image in added
+        if image.name != names[image.sha256]
+    ]
 
 
 def _captioned(
@@ -86,13 +91,13 @@ def _is_zip(file: File) -> bool:
     return file.name.lower().endswith(".zip")
 
 
-def _unpacked(bench: Workbench, request: pb.AddPhotosRequest, progress: Progress) -> tuple[list[File], list[str]]:
+def unpack_photos(bench: Workbench, files: Sequence[File], progress: Progress) -> tuple[list[File], list[str]]:
     """The photos, and why each other one in a zip cannot be had."""
     photos, errors = [], []
-    for index, file in enumerate(request.files):
+    for index, file in enumerate(files):
         if _is_zip(file):
             for entry in _entries(bench, file):
-                progress((index + entry.done) / len(request.files), "Unpacking photos")
+                progress((index + entry.done) / len(files), "Unpacking photos")
                 if entry.error:
                     errors.append(entry.error)
                 else:

@@ -1,6 +1,7 @@
 """Studies. Their people are stored whole or not at all; pictures can be added, and keep their positions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 
 from pictrait.api.concepts.v1.concepts_pb2 import Model
 from pictrait.api.trainer.v1 import trainer_pb2 as pb
+from pictrait.api.trainer.v1.authoring_pb2 import AuthoredKey
 from pictrait.runtime import clock
 from pictrait.runtime.database.connecting import Database, Row, Select
 from pictrait.runtime.errors import AlreadyExistsError, NotFoundError, PreconditionError
@@ -78,7 +80,7 @@ class StudyStore:
         return summary
 
     def save(self, study: StoredStudy, fingerprint: str, files: Sequence[str], replace: bool) -> None:
-        """A study that is replaced passes on its grouping, exclusions, captions and composed questions."""
+        """A study that is replaced passes on its grouping, key, exclusions, captions and composed questions."""
         name = study.summary.name
         with self._database.writing() as connection:
             if not replace:
@@ -87,7 +89,7 @@ class StudyStore:
             composed = [curation.question(row) for row in read_questions(connection, name)]
             study.summary.notes.extend(curation.notes())
             if earlier := connection.scalar(sa.select(studies.c.summary).where(studies.c.name == name)):
-                study.summary.grouping = pb.Study.FromString(earlier).grouping
+                _pass_on(pb.Study.FromString(earlier), study.summary)
             connection.execute(studies.delete().where(studies.c.name == name))
             connection.execute(
                 studies.insert().values(
@@ -108,8 +110,7 @@ class StudyStore:
             stored = [image.sha256 for image in read_images(connection, name)]
             if stored != [image.sha256 for image in study.images]:
                 raise PreconditionError(f'The pictures of "{name}" changed during this job. Start it again.')
-            earlier = pb.Study.FromString(_one(connection, _SUMMARY, name).summary)
-            study.summary.grouping = earlier.grouping
+            _pass_on(pb.Study.FromString(_one(connection, _SUMMARY, name).summary), study.summary)
             _update(connection, study.summary, study.model, fingerprint=fingerprint, files=list(files))
             save_captions(connection, name, study.images)
             replace_people(connection, name, study.traits, study.preferences, study.covariates)
@@ -128,9 +129,18 @@ class StudyStore:
         return added
 
     def group_by(self, name: str, grouping: str) -> None:
+        with self._editing(name) as summary:
+            summary.grouping = grouping
+
+    def set_key(self, name: str, key: AuthoredKey) -> None:
+        with self._editing(name) as summary:
+            summary.key.CopyFrom(key)
+
+    @contextmanager
+    def _editing(self, name: str) -> Iterator[pb.Study]:
         with self._database.writing() as connection:
             summary = pb.Study.FromString(_one(connection, _SUMMARY, name).summary)
-            summary.grouping = grouping
+            yield summary
             this = studies.update().where(studies.c.name == name)
             connection.execute(this.values(summary=summary.SerializeToString()))
 
@@ -181,6 +191,12 @@ class StudyStore:
             hashes = {sha256 for files in connection.scalars(imported) for sha256 in files}
             designs = [pb.Calibration.FromString(summary).design for summary in connection.scalars(launched)]
         return hashes | ({design.questionnaire.items.sha256 for design in designs} - {""})
+
+
+def _pass_on(earlier: pb.Study, summary: pb.Study) -> None:
+    summary.grouping = earlier.grouping
+    if earlier.HasField("key"):
+        summary.key.CopyFrom(earlier.key)
 
 
 def _check_vacant(connection: sa.Connection, name: str, fingerprint: str, keeps_pictures: bool = False) -> None:

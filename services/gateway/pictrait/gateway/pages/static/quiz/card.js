@@ -11,7 +11,7 @@ const SANS = 'system-ui, "Noto Sans", sans-serif';
 const SERIF = '"Iowan Old Style", Charter, Georgia, "Noto Serif", serif';
 
 /** The result as a JPEG, with its notice and its pictures' credits. */
-export async function drawCard({ pictures, areRated, traits, leading, headline, notice, isSimulated }, url, t) {
+export async function drawCard({ pictures, areRated, traits, leans, leading, headline, notice, isWarning }, url, t) {
   // Drawn on a tall canvas and then cut to length, since the text's height is known only once it is set.
   const pen = new OffscreenCanvas(WIDTH, 3600).getContext("2d");
   pen.direction = t.dir;
@@ -19,14 +19,15 @@ export async function drawCard({ pictures, areRated, traits, leading, headline, 
   const rows = areRated ? [pictures] : rowsOf(pictures, MAX_PICTURES, 2.4);
   let y = 0;
   for (const row of rows) y += await (areRated ? drawFan(pen, row) : drawRow(pen, row, y));
-  y = write(pen, t("My portrait").toUpperCase(), y + 44, `700 24px ${SANS}`, COLORS.accent, 46);
+  y = write(pen, (leans.length ? t("Which way my choices lean") : t("My portrait")).toUpperCase(), y + 44, `700 24px ${SANS}`, COLORS.accent, 46);
   y = write(pen, headline, y, `500 76px ${SERIF}`, COLORS.ink, 88) + 36;
   // The headline's traits are never the ones left out.
-  const shown = [...new Set([...leading, ...traits])].slice(0, MAX_TRAITS);
+  const shown = [...new Set([...leading, ...traits, ...leans])].slice(0, MAX_TRAITS);
   for (const trait of traits.filter((each) => shown.includes(each))) y = drawTrait(pen, trait, y);
+  for (const lean of leans.filter((each) => shown.includes(each))) y = drawLean(pen, lean, y, t);
   // The mark keeps an address that starts with a digit in order on a right-to-left card.
   y = write(pen, url.replace(/^https?:\/\//, "\u200e"), y + 16, `600 30px ${SANS}`, COLORS.ink, 52);
-  y = isSimulated ? write(pen, notice, y, `600 28px ${SANS}`, COLORS.accent, 40) : write(pen, notice, y, `20px ${SANS}`, COLORS.soft, 28);
+  y = isWarning ? write(pen, notice, y, `600 28px ${SANS}`, COLORS.accent, 40) : write(pen, notice, y, `20px ${SANS}`, COLORS.soft, 28);
   const credits = [...new Set(rows.flat().map((option) => option.credit).filter(Boolean))].join("; ");
   if (credits) y = write(pen, t("Pictures: {credits}", { credits }), y + 8, `17px ${SANS}`, COLORS.soft, 23);
   const card = new OffscreenCanvas(WIDTH, y + 44);
@@ -75,10 +76,12 @@ async function drawFan(pen, options) {
   return 420;
 }
 
-/** The same scale as on the page, with the pole that the result names in bold. Returns where it ends. */
-function drawTrait(pen, { label, low_pole, high_pole, side, at }, top) {
-  const isRightToLeft = pen.direction === "rtl";
-  const x = (place) => MARGIN + (isRightToLeft ? 1 - place : place) * INNER;
+/** Where a place from 0 to 1 lies between the margins, in the direction of the text. */
+const across = (pen, place) => MARGIN + (pen.direction === "rtl" ? 1 - place : place) * INNER;
+
+/** A trait's name between its poles, with the one that the result names in bold. */
+function drawPoles(pen, { label, low_pole, high_pole, side }, top) {
+  const x = (place) => across(pen, place);
   const third = INNER / 3 - 16;
   Object.assign(pen, { font: `22px ${SANS}`, fillStyle: COLORS.soft, textAlign: "center", textBaseline: "middle" });
   pen.fillText(label, x(0.5), top + 14, third);
@@ -88,6 +91,24 @@ function drawTrait(pen, { label, low_pole, high_pole, side, at }, top) {
     pen.textAlign = place ? "end" : "start";
     pen.fillText(pole, x(place), top + 14, third);
   }
+}
+
+/** An untested lean has no scale, only how many of each end's pictures were chosen. Returns where it ends. */
+function drawLean(pen, { label, side, low_end, high_end }, top, t) {
+  drawPoles(pen, { label, side, low_pole: low_end.name, high_pole: high_end.name }, top);
+  for (const [place, { chosen, pictures }] of [low_end, high_end].entries()) {
+    Object.assign(pen, { font: `22px ${SANS}`, fillStyle: COLORS.soft, textAlign: place ? "end" : "start" });
+    if (pictures) pen.fillText(t("{n} of {total} pictures", { n: chosen.length, total: pictures }), across(pen, place), top + 50);
+  }
+  fill(pen, COLORS.line, MARGIN, top + 78, INNER, 2);
+  return top + 100;
+}
+
+/** The same scale as on the page. Returns where it ends. */
+function drawTrait(pen, trait, top) {
+  const { side, at } = trait;
+  const x = (place) => across(pen, place);
+  drawPoles(pen, trait, top);
   const y = top + 54;
   const color = side ? COLORS.accent : COLORS.soft;
   fill(pen, COLORS.line, x(0), y - 4, x(1) - x(0), 8, 4);

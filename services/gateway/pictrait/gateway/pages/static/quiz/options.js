@@ -14,11 +14,19 @@ export function wordedOptions(options, onTap) {
 export function pictureOptions(options, onTap) {
   const buttons = optionButtons(options, onTap);
   const content = h("div.tiles", GROUP, buttons);
+  const captions = options.map(({ text }) => text && h("small", { dir: "auto" }, text));
   function layOut(stage) {
-    const tile = tilesFor(options, stage);
-    content.style.cssText = `--width:${tile.width}px;--height:${tile.height}px;width:${tile.span}px`;
+    let tile;
+    // A narrower tile can make a caption taller, so the room for them grows until it is enough.
+    for (let room = -1, needed = 0; room < needed; ) {
+      room = needed;
+      tile = tilesFor(options, stage, room);
+      content.style.cssText = `--width:${tile.width}px;--height:${tile.height}px;width:${tile.span}px`;
+      for (const [index, caption] of captions.entries()) if (caption) buttons[index].lastChild.replaceChildren(caption);
+      needed = Math.min(Math.max(...captions.map((one) => one?.offsetHeight ?? 0)), stage.clientHeight / 3);
+    }
     options.forEach((option, index) => {
-      buttons[index].lastChild.replaceChildren(tilePicture(option, tile, "high"));
+      buttons[index].lastChild.replaceChildren(tilePicture(option, tile, "high"), captions[index] ?? "");
     });
     return tile.columns;
   }

@@ -14,16 +14,20 @@ export function portraitOf({ progress: { questions, result }, record }, t) {
   const traits = Object.entries(result.traits)
     .sort(([, a], [, b]) => a.position - b.position)
     .map(([name, trait]) => ({ ...trait, ...wordsOf(trait, t), name, at: placesOf(trait) }));
-  const leading = result.headline_traits.map((name) => traits.find((trait) => trait.name === name));
+  const leans = Object.entries(result.leans ?? {})
+    .sort(([, a], [, b]) => a.position - b.position)
+    .map(([name, lean]) => leanOf(name, lean, liked, t));
+  const leading = result.headline_traits.map((name) => [...traits, ...leans].find((trait) => trait.name === name));
   return {
     pictures,
     areRated,
     traits,
+    leans,
     leading,
-    headline: traits.length ? headlineOf(result, leading, t) : pictures.length ? t("The pictures you chose") : t("Thank you"),
+    headline: result.headline ? headlineOf(result, leading, t) : pictures.length ? t("The pictures you chose") : t("Thank you"),
     title: record.title,
     notice: t(result.notice),
-    isSimulated: result.evidence === "simulated",
+    isWarning: ["simulated", "authored"].includes(result.evidence),
   };
 }
 
@@ -50,6 +54,13 @@ function wordsOf(trait, t) {
   return { ...words, summary: summaryOf(trait, t) };
 }
 
+/** With the pictures that were chosen in place of their ids. */
+function leanOf(name, lean, liked, t) {
+  const endOf = (end) => ({ ...end, name: t(end.name), chosen: liked.filter(({ id }) => end.chosen.includes(id)) });
+  const ends = { low_end: endOf(lean.low_end), high_end: endOf(lean.high_end) };
+  return { ...lean, ...ends, name, label: t(lean.label), text: t(lean.text), summary: summaryOf(lean, t) };
+}
+
 /** The server's words for a trait with no named poles, such as "High on grit", are translated in two parts. */
 function summaryOf({ summary, side, label }, t) {
   const [, name] = summary.match(/^(?:High|Low) on (.+)/) ?? [];
@@ -65,7 +76,7 @@ function placesOf({ percentile_low, percentile, percentile_high }) {
 
 /** The server's headline. If its words have been translated, the same list in the respondent's language. */
 function headlineOf(result, leading, t) {
-  if (leading.every(({ name, summary }) => summary === result.traits[name].summary)) return t(result.headline);
+  if (leading.every(({ name, summary }) => summary === (result.traits[name] ?? result.leans[name]).summary)) return t(result.headline);
   const items = leading.map(({ summary }, index) => (index ? summary[0].toLowerCase() + summary.slice(1) : summary));
   return new Intl.ListFormat(t.lang).format(items);
 }

@@ -1,6 +1,7 @@
 import { call } from "./api.js";
 import { button, h, heading, notice } from "./dom.js";
 import { footer } from "./intro.js";
+import { leanRow } from "./leans.js";
 import { aspectOf, picture } from "./pictures.js";
 import { portraitOf, rowsOf, spanOf } from "./portrait.js";
 import { shareButton } from "./share.js";
@@ -11,23 +12,26 @@ export function resultScreen(view, attempt, again) {
   const { t } = view;
   const { group } = attempt.progress.result;
   const portrait = portraitOf(attempt, t);
-  const { pictures, areRated, traits, leading } = portrait;
+  const { pictures, areRated, traits, leans, leading } = portrait;
+  const hasPortrait = !leans.length && (pictures.length > 0 || traits.length > 0);
+  const share = shareButton(view, attempt.record.quiz, portrait);
   const onward = onwardUrl(attempt);
-  const hasWarning = portrait.isSimulated || !traits.length;
+  const hasWarning = portrait.isWarning || !traits.length;
   const legend = t("The dot is your estimate, the band its 90% range, and the tick the middle of the people measured.");
   const sharedScale = traits.every((trait) => trait.scale === traits[0].scale) && traits[0]?.scale;
   const sketches = leading.filter((trait) => trait.portrait).map((trait) => sketch(trait, t));
   return h("section.screen.result", {},
     h("header", {},
       areRated && h("div.fan.hand", {}, pictures.map((option) => picture(option, 240, { title: option.caption }))),
-      (pictures.length > 0 || traits.length > 0) && h("p.eyebrow", {}, t("Your portrait")),
+      hasPortrait && h("p.eyebrow", {}, t("Your portrait")),
+      leans.length > 0 && h("p.eyebrow", {}, t("Which way your choices lean")),
       heading(portrait.headline),
       attempt.preview && notice(t("Preview: these answers count nowhere.")),
       hasWarning && notice(portrait.notice)),
-    (pictures.length > 0 || traits.length > 0) && h("div.portrait", {},
+    hasPortrait && h("div.portrait", {},
       !areRated && pictures.length > 0 && mosaic(pictures),
       sketches,
-      shareButton(view, attempt.record.quiz, portrait)),
+      share),
     h("div.reading", {},
       traits.length > 0 && [
         ...traits.map((trait) => traitRow(trait, sharedScale, t)),
@@ -36,6 +40,7 @@ export function resultScreen(view, attempt, again) {
         !hasWarning && h("p.small", {}, portrait.notice),
         fitRating(attempt, t),
       ],
+      leans.length > 0 && [...leans.map((lean) => leanRow(lean, t)), share],
       !attempt.preview && !attempt.record.participant && keepBox(attempt, t),
       canStartAgain(attempt) && button(t("Take it again"), again, true),
       footer(view, pictures)),
@@ -75,7 +80,7 @@ export function complete(element, attempt) {
   const detail = { quiz: record.quiz, attempt: record.id, result, preview };
   const event = new CustomEvent("pictrait-complete", { detail, bubbles: true, composed: true, cancelable: true });
   const onward = element.dispatchEvent(event) && window === parent && onwardUrl(attempt);
-  if (onward && !Object.keys(result.traits).length) location.assign(onward);
+  if (onward && !result.headline) location.assign(onward);
 }
 
 // The server lists no address that runs code. The page checks too, since it may be on someone else's site.

@@ -5,14 +5,14 @@ const GAP = 8;
 const LARGEST = 340;
 const loaded = new WeakMap();
 
-/** The largest equal tiles that fit. Their shape gives the widest and the tallest picture the same area. */
-export function tilesFor(options, { clientWidth, clientHeight }) {
+/** The largest equal tiles that fit. Their shape gives the widest and the tallest picture the same area. `below`: a caption's height. */
+export function tilesFor(options, { clientWidth, clientHeight }, below = 0) {
   const aspects = options.map(aspectOf);
   const aspect = Math.sqrt(Math.min(...aspects) * Math.max(...aspects));
   let best = { width: -Infinity };
   for (let rows = 1; rows <= options.length; rows++) {
     const columns = Math.ceil(options.length / rows);
-    const [across, down] = [(clientWidth + GAP) / columns - GAP, (clientHeight + GAP) / rows - GAP];
+    const [across, down] = [(clientWidth + GAP) / columns - GAP, (clientHeight + GAP) / rows - GAP - below];
     const width = Math.floor(Math.min(across, down * aspect, LARGEST * Math.sqrt(aspect)));
     if (width > best.width) best = { columns, width, height: Math.floor(width / aspect), span: columns * (width + GAP) - GAP };
   }
