@@ -6,16 +6,16 @@ import { go, path, quizPlace, studyPlace, tabs, titleBar } from "../kit/places.j
 import { stateBadge } from "./state.js";
 
 /** Each key names the page's module. */
-const PAGES = { report: "Report", preview: "Preview", wording: "Consent", publish: "Publish", share: "Share", fieldwork: "Fieldwork", results: "Results", ratings: "Ratings", evaluation: "Evaluation" };
+const PAGES = { report: "Report", key: "Key", preview: "Preview", wording: "Consent", publish: "Publish", share: "Share", fieldwork: "Fieldwork", results: "Results", ratings: "Ratings", evaluation: "Evaluation" };
 
 export default async function quizPage(name, wanted) {
   const asked = new URLSearchParams(location.search).get("version");
   const quiz = await get(path`quizzes/${name}/versions`);
   const version = await get(path`quizzes/${name}/versions/${asked ?? quiz.live_version}`);
   const { forms, report, rating_task } = version.content;
-  const applies = { report: report?.forms.length > 0, evaluation: forms.some(({ scorer }) => scorer), ratings: rating_task };
+  const applies = { report: report?.forms.length > 0, key: report?.evidence === "authored", evaluation: forms.some(({ scorer }) => scorer), ratings: rating_task };
   const pages = Object.keys(PAGES).filter((page) => applies[page] ?? true);
-  const current = wanted ?? (applies.report ? "report" : rating_task ? "ratings" : "results");
+  const current = wanted ?? (applies.report ? "report" : applies.key ? "key" : rating_task ? "ratings" : "results");
   if (!pages.includes(current)) throw new ApiError(404, "This version has no such page.");
   const numbers = quiz.versions.map(({ number }) => [number, `Version ${number}`]).reverse();
   // The study may have been deleted or be another lab's, and a quiz's pages do not need the trainer.

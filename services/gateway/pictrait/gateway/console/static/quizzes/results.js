@@ -42,7 +42,10 @@ const rowOf = (quiz, attempt) => [
   attempt.participant_id || h("span.small", attempt.id),
   attempt.version,
   attempt.finish_time ? when(attempt.finish_time) : "Not yet",
-  Object.entries(attempt.scores).sort().map(([trait, { score, validated }]) => h("div.small", `${spelled(trait)} ${decimal(score)}`, !validated && " (not validated)")),
+  [
+    Object.entries(attempt.scores).sort().map(([trait, { score, validated }]) => h("div.small", `${spelled(trait)} ${decimal(score)}`, !validated && " (not validated)")),
+    Object.entries(attempt.leans).sort().map(([trait, lean]) => h("div.small", `${spelled(trait)} ${decimal(lean)} (untested lean)`)),
+  ],
   flagBadges(attempt),
   h("div.actions",
     action("Open", () => openAttempt(quiz, { attempt: attempt.id }), "link"),

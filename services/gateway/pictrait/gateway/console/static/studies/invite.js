@@ -15,9 +15,9 @@ const NO_DESIGN = { questions: [], covariates: [], norms: [] };
 
 export default async function inviteStep(study) {
   if (!can("researcher")) return empty("For researchers", "Inviting people needs a researcher’s key.");
-  const links = (await linksOf(study)).filter(({ calibration }) => !calibration.deck);
+  const links = (await linksOf(study)).filter(({ calibration }) => !calibration.deck && !calibration.authored);
   const launched = study.calibrations.findLast((one) => links.some(({ calibration }) => calibration === one));
-  const earlier = launched?.design ?? NO_DESIGN;
+  const earlier = { ...(launched?.design ?? NO_DESIGN), ...(study.key && { questions: [] }) };
   // From the real link if there is one, so that a rehearsal's consent text never replaces it unseen.
   const worded = links[0]?.calibration;
   const wording = worded ? (await get(path`quizzes/${worded.quiz}/versions/${worded.version}`)).content : {};
@@ -77,15 +77,15 @@ export default async function inviteStep(study) {
   const settings = launchForm(launch,
     h("div.stack", { onchange: replan },
       questionnaire.element,
-      row(choice("Picture questions", { name: "format", value: earlier.format }, FORMATS), field("Minutes for each person", { name: "minutes", type: "number", value: earlier.minutes ?? 10, min: 1, max: 60, step: "any" })),
-      row(field("Pictures in a question", { name: "options", type: "number", value: earlier.options ?? 5, min: 2, max: 12 }), field("People you expect", { name: "people", type: "number", min: 1, placeholder: "As many as needed" })),
+      !study.key && row(choice("Picture questions", { name: "format", value: earlier.format }, FORMATS), field("Minutes for each person", { name: "minutes", type: "number", value: earlier.minutes ?? 10, min: 1, max: 60, step: "any" })),
+      row(!study.key && field("Pictures in a question", { name: "options", type: "number", value: earlier.options ?? 5, min: 2, max: 12 }), field("People you expect", { name: "people", type: "number", min: 1, placeholder: "As many as needed" })),
       aboutThePerson,
       check("Show people their questionnaire scores", { name: "show_scores", checked: earlier.show_scores }, "Each comes with an interval, from the scale’s reliability."),
       more("Norms for those scores",
         text("Norms, one scale to a line", { name: "norms", value: earlier.norms.map(({ scale, mean, sd, reliability }) => [scale, mean, sd, reliability].join(" | ")).join("\n"), placeholder: "grit | 3.4 | 0.7 | 0.82" },
           "The scale, its mean, its SD and its reliability. Those of the Mini-IPIP and the IPIP-50 are built in.")),
       earlier.questions.map(({ pictures, prompt }, at) => check(`Ask again: ${prompt || "your question"}`, { name: `question${at}`, checked: true }, pictures.join(", ")))),
-    composed.children.length > 0 && h("div", h("h3", "Your own questions"), composed),
+    !study.key && composed.children.length > 0 && h("div", h("h3", "Your own questions"), composed),
     more("Title, consent and link",
       field("Title", { name: "title", value: wording.title }, "What people see at the top of the page."),
       text("Consent text", { name: "consent", value: wording.consent }, `What people agree to. If empty, ${launched ? "the link keeps the text that it has" : "a standard text"}.`),
@@ -94,9 +94,9 @@ export default async function inviteStep(study) {
   replan();
   return [
     launched && launchedNotice(study, launched),
-    h("p.lead", "People tap the pictures they like, then fill in a questionnaire. This calibration is what the quiz learns from. Already have such data? ", h("a", { href: studyPlace(study.name, "tables") }, "Import tables"), "."),
+    h("p.lead", study.key ? "People answer your key’s questions" : "People tap the pictures they like", ", then fill in a questionnaire. This calibration is what the quiz learns from. Already have such data? ", h("a", { href: studyPlace(study.name, "tables") }, "Import tables"), "."),
     h("div.split.even", card("What to ask", settings, slot.element), card("The plan", plan)),
-    deckCard(study.name),
+    !study.key && deckCard(study.name),
   ];
 }
 
@@ -112,7 +112,7 @@ const planView = (plan) => [
   notes(plan.notes),
   h("h3", "Traits"),
   h("ul.chips", plan.traits.map((trait) => h("li", spelled(trait)))),
-  h("h3", count(plan.concepts.length, "usable concept")),
+  plan.concepts.length > 0 && h("h3", count(plan.concepts.length, "usable concept")),
   chips(plan.concepts.slice(0, CONCEPTS_SHOWN)),
   plan.concepts.length > CONCEPTS_SHOWN && more("The others", chips(plan.concepts.slice(CONCEPTS_SHOWN))),
 ];

@@ -3,6 +3,7 @@ import { badge, card, empty, h, heading } from "../kit/dom.js";
 import { field, form, NAME } from "../kit/forms.js";
 import { go, studyPlace } from "../kit/places.js";
 import { count, people } from "../kit/words.js";
+import { authoredCard } from "../quizzes/authored.js";
 import { deckCard } from "../quizzes/deck.js";
 import { nextStep, STEPS } from "./steps.js";
 
@@ -21,7 +22,8 @@ export default async function studiesPage() {
     studies.length ? h("ul.tiles", studies.map(tile)) : can("researcher") ? outline() : empty("No studies yet", "A researcher’s key can start one."),
     can("researcher") && card("Start a study",
       form("Start the study", create, field("Study name", { name: "study", placeholder: "landscapes", ...NAME }, "Letters, digits, dots, hyphens and underscores."))),
-    can("researcher") && studies.length > 0 && deckCard());
+    can("researcher") && studies.length > 0 && deckCard(),
+    can("researcher") && authoredCard());
 }
 
 const outline = () => h("ol.outline", OUTLINE.map(([title, words]) => h("li", h("h2", title), words)));
