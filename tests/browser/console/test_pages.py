@@ -20,6 +20,36 @@ def table(name, text):
     return {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
 
 
+async def curate_in_bulk(page, api):
+    """The study has one excluded picture, and five others in set-0. It ends as it began."""
+
+    def excluded():
+        return api.get("studies/zipped").json()["excluded_images"]
+
+    await page.get_by_label("Search").fill("SET-0")
+    await press(page, "Tick all 5")
+    await sees(page, "5 pictures ticked")
+    await press(page, "Exclude them")
+    await expect(page.locator(".gallery .excluded")).to_have_count(5)
+    assert excluded() == 6
+
+    await page.get_by_role("button", name="Enlarge").first.click()
+    await page.keyboard.press("ArrowRight")
+    await expect(page.get_by_role("dialog")).to_contain_text("02.jpg")
+    await page.get_by_role("dialog").get_by_role("button", name="Include").click()
+    await expect(page.locator(".gallery .excluded")).to_have_count(4)
+    await sees(page, "Previous")
+    await press(page, "Close")
+
+    await page.get_by_label("Excluded or not").select_option("Only excluded")
+    await press(page, "Tick all 4")
+    await press(page, "Include them")
+    await expect(page.locator(".gallery .excluded")).to_have_count(0)
+    assert excluded() == 1
+    await page.get_by_label("Excluded or not").select_option("Both")
+    await expect(page.locator(".gallery li")).to_have_count(5)
+
+
 async def test_a_study_takes_a_zip_captions_own_questions_and_tables_and_markup_stays_text(
     page, quizzes, api, tmp_path
 ):
@@ -48,8 +78,10 @@ async def test_a_study_takes_a_zip_captions_own_questions_and_tables_and_markup_
     (stored,) = (one for one in api.get("studies/zipped/pictures").json()["pictures"] if one["excluded"])
     assert (stored["alt"], stored["credit"]) == (MARKUP, "=<b>me</b>")
 
+    await curate_in_bulk(page, api)
+
     for name in ("01.jpg", "05.jpg"):
-        await page.get_by_label(f"{name} in a question").check()
+        await page.locator(".gallery li", has_text=name).get_by_role("checkbox").check()
     await sees(page, "2 pictures ticked")
     await press(page, "Make a question")
     await page.get_by_label("What to ask").fill(MARKUP)

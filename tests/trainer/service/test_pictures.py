@@ -57,10 +57,39 @@ def test_a_gallery_groups_by_concept_or_by_folder_and_counts_what_is_excluded(ht
     assert names(http, "own", concept="folder:pets") == ["pets/cat.png"]
 
 
+def test_pictures_are_found_by_words_and_excluded_together_or_not_at_all(http):
+    add(http, "many", {"one.png": CAT, "100%.png": ESPRESSO, "three.png": OTHERS[0]})
+    http.patch("/studies/many/pictures/three.png", json={"credit": "Ada Lovelace"})
+    found = {words: names(http, "many", search=words) for words in ("%", "Espresso", "lovelace ada", "ada espresso")}
+    assert found == {"%": ["100%.png"], "Espresso": ["100%.png"], "lovelace ada": ["three.png"], "ada espresso": []}
+
+    def exclude(*pictures, **fields):
+        return http.post("/studies/many/pictures:exclude", json={"pictures": pictures, **fields})
+
+    assert (exclude("one.png", "gone.png").status_code, names(http, "many", excluded=True)) == (404, [])
+    exclude("one.png", "three.png")
+    assert names(http, "many", excluded=False) == ["100%.png"]
+    exclude("one.png", undo=True)
+    assert names(http, "many", excluded=True) == ["three.png"]
+    assert http.get("/studies/many/pictures", params={"excluded": False, "page_size": 1}).json()["total_size"] == 2
+
+
+def test_a_concept_is_usable_while_it_has_five_included_pictures(http):
+    def resaved(quality):
+        Image.open(io.BytesIO(ESPRESSO)).convert("RGB").save(file := io.BytesIO(), "JPEG", quality=quality)
+        return file.getvalue()
+
+    add(http, "cups", {"cat.png": CAT} | {f"{quality}.jpg": resaved(quality) for quality in range(90, 95)})
+    assert [one["label"] for one in every(http, "/studies/cups/concepts", usable=True)] == ["espresso"]
+    http.patch("/studies/cups/pictures/90.jpg", json={"excluded": True})
+    assert list(every(http, "/studies/cups/concepts", usable=True)) == []
+
+
 def test_a_thumbnail_is_small_and_needs_a_key(http, first):
     path = f"/studies/own/pictures/{next(every(http, '/studies/own/pictures'))['id']}/thumbnail"
     image = Image.open(io.BytesIO(http.get(path).content))
     assert (image.format, max(image.size)) == ("WEBP", 320)
+    assert max(Image.open(io.BytesIO(http.get(path, params={"large": True}).content)).size) > 320
     assert httpx.get(f"{http.base_url}{path[1:]}").status_code == 401
     assert http.get("/studies/own/pictures/gone.png/thumbnail").status_code == 404
 

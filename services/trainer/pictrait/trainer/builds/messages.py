@@ -8,7 +8,7 @@ from pictrait.api.quiz.v1 import report_pb2
 from pictrait.scoring.formats import RATE
 from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.builds.algorithms.built_quiz import BuiltForm, BuiltQuiz
-from pictrait.trainer.methods.preparation.concepts import GROUP_PREFIX
+from pictrait.trainer.studies.pictures.concept_labels import concept_label
 from pictrait.trainer.studies.pictures.options import Sizes, options_of
 from pictrait.trainer.studies.pictures.rate_questions import RateWords
 from pictrait.trainer.studies.storage.analyses import AnalyzedPool
@@ -30,7 +30,7 @@ def form_message(
             id=question_id(form, number),
             format=form.format,
             concept_id=built.concept,
-            concept=analyzed.concept_names.get(built.concept, built.concept.removeprefix(GROUP_PREFIX)),
+            concept=concept_label(analyzed, built.concept, built.pictures),
             trait=built.trait,
             prompt=prompts.get(tuple(sorted(built.pictures)), ""),
             options=options_of(question_id(form, number), built.pictures, study, analyzed, sizes),

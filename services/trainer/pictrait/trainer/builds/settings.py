@@ -9,6 +9,7 @@ from pictrait.runtime.errors import InvalidInputError
 from pictrait.trainer.builds.request import NONE, plain_settings
 from pictrait.trainer.collecting.loaded_study import LoadedStudy
 from pictrait.trainer.methods.preparation.settings import BuildSettings, PinConflictError
+from pictrait.trainer.studies.pictures.concept_labels import plain_name
 from pictrait.trainer.studies.pictures.finder import PictureFinder
 from pictrait.trainer.studies.pictures.rate_questions import pictures_named
 
@@ -48,4 +49,5 @@ def study_settings(request: BuildQuizRequest, loaded: LoadedStudy, newest: QuizC
 def _concept_ids(wanted: str, loaded: LoadedStudy) -> Sequence[str]:
     """Every concept of that name; WordNet has two cranes. Anything else is taken for an id."""
     names = loaded.analyzed.concept_names
-    return [concept for concept, name in names.items() if name.casefold() == wanted.casefold()] or [wanted]
+    spellings = {concept: (name.casefold(), plain_name(name).casefold()) for concept, name in names.items()}
+    return [concept for concept in names if wanted.casefold() in spellings[concept]] or [wanted]

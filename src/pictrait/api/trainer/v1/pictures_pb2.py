@@ -19,7 +19,7 @@ from pictrait.api.jobs.v1 import jobs_pb2 as pictrait_dot_api_dot_jobs_dot_v1_do
 from pictrait.api.keys.v1 import access_pb2 as pictrait_dot_api_dot_keys_dot_v1_dot_access__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&pictrait/api/trainer/v1/pictures.proto\x12\x17pictrait.api.trainer.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\"R\n\x07Picture\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08\x65xcluded\x18\x03 \x01(\x08\x12\x0b\n\x03\x61lt\x18\x04 \x01(\t\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\"L\n\x0cPictureGroup\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08pictures\x18\x03 \x01(\x05\x12\x10\n\x08\x65xcluded\x18\x04 \x01(\x05\"\x90\x01\n\x10\x41\x64\x64PhotosRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12*\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12-\n\x08\x63\x61ptions\x18\x03 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"K\n\x13ListConceptsRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"h\n\x14ListConceptsResponse\x12\x37\n\x08\x63oncepts\x18\x01 \x03(\x0b\x32%.pictrait.api.trainer.v1.PictureGroup\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\\\n\x13ListPicturesRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07\x63oncept\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\"c\n\x14ListPicturesResponse\x12\x32\n\x08pictures\x18\x01 \x03(\x0b\x32 .pictrait.api.trainer.v1.Picture\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"5\n\x13GetThumbnailRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07picture\x18\x02 \x01(\t\"%\n\x14GetThumbnailResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"\x94\x01\n\x14UpdatePictureRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07picture\x18\x02 \x01(\t\x12\x15\n\x08\x65xcluded\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x03\x61lt\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06\x63redit\x18\x05 \x01(\tH\x02\x88\x01\x01\x42\x0b\n\t_excludedB\x06\n\x04_altB\t\n\x07_credit\"_\n\rStudyQuestion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x32\n\x08pictures\x18\x02 \x03(\x0b\x32 .pictrait.api.trainer.v1.Picture\x12\x0e\n\x06prompt\x18\x03 \x01(\t\"I\n\x16\x43omposeQuestionRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08pictures\x18\x02 \x03(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\"%\n\x14ListQuestionsRequest\x12\r\n\x05study\x18\x01 \x01(\t\"R\n\x15ListQuestionsResponse\x12\x39\n\tquestions\x18\x01 \x03(\x0b\x32&.pictrait.api.trainer.v1.StudyQuestion\"8\n\x15\x44\x65leteQuestionRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t2\xb5\x07\n\x0fPicturesService\x12\x61\n\tAddPhotos\x12).pictrait.api.trainer.v1.AddPhotosRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12w\n\x0cListConcepts\x12,.pictrait.api.trainer.v1.ListConceptsRequest\x1a-.pictrait.api.trainer.v1.ListConceptsResponse\"\n\xca\xf3\x18\x06viewer\x12w\n\x0cListPictures\x12,.pictrait.api.trainer.v1.ListPicturesRequest\x1a-.pictrait.api.trainer.v1.ListPicturesResponse\"\n\xca\xf3\x18\x06viewer\x12y\n\x0cGetThumbnail\x12,.pictrait.api.trainer.v1.GetThumbnailRequest\x1a-.pictrait.api.trainer.v1.GetThumbnailResponse\"\n\xca\xf3\x18\x06viewer0\x01\x12p\n\rUpdatePicture\x12-.pictrait.api.trainer.v1.UpdatePictureRequest\x1a .pictrait.api.trainer.v1.Picture\"\x0e\xca\xf3\x18\nresearcher\x12z\n\x0f\x43omposeQuestion\x12/.pictrait.api.trainer.v1.ComposeQuestionRequest\x1a&.pictrait.api.trainer.v1.StudyQuestion\"\x0e\xca\xf3\x18\nresearcher\x12z\n\rListQuestions\x12-.pictrait.api.trainer.v1.ListQuestionsRequest\x1a..pictrait.api.trainer.v1.ListQuestionsResponse\"\n\xca\xf3\x18\x06viewer\x12h\n\x0e\x44\x65leteQuestion\x12..pictrait.api.trainer.v1.DeleteQuestionRequest\x1a\x16.google.protobuf.Empty\"\x0e\xca\xf3\x18\nresearcherb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n&pictrait/api/trainer/v1/pictures.proto\x12\x17pictrait.api.trainer.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a!pictrait/api/files/v1/files.proto\x1a\x1fpictrait/api/jobs/v1/jobs.proto\x1a!pictrait/api/keys/v1/access.proto\"R\n\x07Picture\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08\x65xcluded\x18\x03 \x01(\x08\x12\x0b\n\x03\x61lt\x18\x04 \x01(\t\x12\x0e\n\x06\x63redit\x18\x05 \x01(\t\"[\n\x0cPictureGroup\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x10\n\x08pictures\x18\x03 \x01(\x05\x12\x10\n\x08\x65xcluded\x18\x04 \x01(\x05\x12\r\n\x05label\x18\x05 \x01(\t\"\x90\x01\n\x10\x41\x64\x64PhotosRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12*\n\x05\x66iles\x18\x02 \x03(\x0b\x32\x1b.pictrait.api.files.v1.File\x12-\n\x08\x63\x61ptions\x18\x03 \x01(\x0b\x32\x1b.pictrait.api.files.v1.File\x12\x12\n\nrequest_id\x18\x04 \x01(\t\"[\n\x13ListConceptsRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\x12\x0e\n\x06usable\x18\x04 \x01(\x08\"h\n\x14ListConceptsResponse\x12\x37\n\x08\x63oncepts\x18\x01 \x03(\x0b\x32%.pictrait.api.trainer.v1.PictureGroup\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"\x90\x01\n\x13ListPicturesRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07\x63oncept\x18\x02 \x01(\t\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x0e\n\x06search\x18\x05 \x01(\t\x12\x15\n\x08\x65xcluded\x18\x06 \x01(\x08H\x00\x88\x01\x01\x42\x0b\n\t_excluded\"w\n\x14ListPicturesResponse\x12\x32\n\x08pictures\x18\x01 \x03(\x0b\x32 .pictrait.api.trainer.v1.Picture\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\x12\x12\n\ntotal_size\x18\x03 \x01(\x05\"D\n\x13GetThumbnailRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07picture\x18\x02 \x01(\t\x12\r\n\x05large\x18\x03 \x01(\x08\"%\n\x14GetThumbnailResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"\x94\x01\n\x14UpdatePictureRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x0f\n\x07picture\x18\x02 \x01(\t\x12\x15\n\x08\x65xcluded\x18\x03 \x01(\x08H\x00\x88\x01\x01\x12\x10\n\x03\x61lt\x18\x04 \x01(\tH\x01\x88\x01\x01\x12\x13\n\x06\x63redit\x18\x05 \x01(\tH\x02\x88\x01\x01\x42\x0b\n\t_excludedB\x06\n\x04_altB\t\n\x07_credit\"G\n\x16\x45xcludePicturesRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08pictures\x18\x02 \x03(\t\x12\x0c\n\x04undo\x18\x03 \x01(\x08\"M\n\x17\x45xcludePicturesResponse\x12\x32\n\x08pictures\x18\x01 \x03(\x0b\x32 .pictrait.api.trainer.v1.Picture\"_\n\rStudyQuestion\x12\n\n\x02id\x18\x01 \x01(\t\x12\x32\n\x08pictures\x18\x02 \x03(\x0b\x32 .pictrait.api.trainer.v1.Picture\x12\x0e\n\x06prompt\x18\x03 \x01(\t\"I\n\x16\x43omposeQuestionRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08pictures\x18\x02 \x03(\t\x12\x0e\n\x06prompt\x18\x03 \x01(\t\"%\n\x14ListQuestionsRequest\x12\r\n\x05study\x18\x01 \x01(\t\"R\n\x15ListQuestionsResponse\x12\x39\n\tquestions\x18\x01 \x03(\x0b\x32&.pictrait.api.trainer.v1.StudyQuestion\"8\n\x15\x44\x65leteQuestionRequest\x12\r\n\x05study\x18\x01 \x01(\t\x12\x10\n\x08question\x18\x02 \x01(\t2\xbc\x08\n\x0fPicturesService\x12\x61\n\tAddPhotos\x12).pictrait.api.trainer.v1.AddPhotosRequest\x1a\x19.pictrait.api.jobs.v1.Job\"\x0e\xca\xf3\x18\nresearcher\x12w\n\x0cListConcepts\x12,.pictrait.api.trainer.v1.ListConceptsRequest\x1a-.pictrait.api.trainer.v1.ListConceptsResponse\"\n\xca\xf3\x18\x06viewer\x12w\n\x0cListPictures\x12,.pictrait.api.trainer.v1.ListPicturesRequest\x1a-.pictrait.api.trainer.v1.ListPicturesResponse\"\n\xca\xf3\x18\x06viewer\x12y\n\x0cGetThumbnail\x12,.pictrait.api.trainer.v1.GetThumbnailRequest\x1a-.pictrait.api.trainer.v1.GetThumbnailResponse\"\n\xca\xf3\x18\x06viewer0\x01\x12p\n\rUpdatePicture\x12-.pictrait.api.trainer.v1.UpdatePictureRequest\x1a .pictrait.api.trainer.v1.Picture\"\x0e\xca\xf3\x18\nresearcher\x12\x84\x01\n\x0f\x45xcludePictures\x12/.pictrait.api.trainer.v1.ExcludePicturesRequest\x1a\x30.pictrait.api.trainer.v1.ExcludePicturesResponse\"\x0e\xca\xf3\x18\nresearcher\x12z\n\x0f\x43omposeQuestion\x12/.pictrait.api.trainer.v1.ComposeQuestionRequest\x1a&.pictrait.api.trainer.v1.StudyQuestion\"\x0e\xca\xf3\x18\nresearcher\x12z\n\rListQuestions\x12-.pictrait.api.trainer.v1.ListQuestionsRequest\x1a..pictrait.api.trainer.v1.ListQuestionsResponse\"\n\xca\xf3\x18\x06viewer\x12h\n\x0e\x44\x65leteQuestion\x12..pictrait.api.trainer.v1.DeleteQuestionRequest\x1a\x16.google.protobuf.Empty\"\x0e\xca\xf3\x18\nresearcherb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -36,6 +36,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PICTURESSERVICE'].methods_by_name['GetThumbnail']._serialized_options = b'\312\363\030\006viewer'
   _globals['_PICTURESSERVICE'].methods_by_name['UpdatePicture']._loaded_options = None
   _globals['_PICTURESSERVICE'].methods_by_name['UpdatePicture']._serialized_options = b'\312\363\030\nresearcher'
+  _globals['_PICTURESSERVICE'].methods_by_name['ExcludePictures']._loaded_options = None
+  _globals['_PICTURESSERVICE'].methods_by_name['ExcludePictures']._serialized_options = b'\312\363\030\nresearcher'
   _globals['_PICTURESSERVICE'].methods_by_name['ComposeQuestion']._loaded_options = None
   _globals['_PICTURESSERVICE'].methods_by_name['ComposeQuestion']._serialized_options = b'\312\363\030\nresearcher'
   _globals['_PICTURESSERVICE'].methods_by_name['ListQuestions']._loaded_options = None
@@ -45,33 +47,37 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PICTURE']._serialized_start=199
   _globals['_PICTURE']._serialized_end=281
   _globals['_PICTUREGROUP']._serialized_start=283
-  _globals['_PICTUREGROUP']._serialized_end=359
-  _globals['_ADDPHOTOSREQUEST']._serialized_start=362
-  _globals['_ADDPHOTOSREQUEST']._serialized_end=506
-  _globals['_LISTCONCEPTSREQUEST']._serialized_start=508
-  _globals['_LISTCONCEPTSREQUEST']._serialized_end=583
-  _globals['_LISTCONCEPTSRESPONSE']._serialized_start=585
-  _globals['_LISTCONCEPTSRESPONSE']._serialized_end=689
-  _globals['_LISTPICTURESREQUEST']._serialized_start=691
-  _globals['_LISTPICTURESREQUEST']._serialized_end=783
-  _globals['_LISTPICTURESRESPONSE']._serialized_start=785
-  _globals['_LISTPICTURESRESPONSE']._serialized_end=884
-  _globals['_GETTHUMBNAILREQUEST']._serialized_start=886
-  _globals['_GETTHUMBNAILREQUEST']._serialized_end=939
-  _globals['_GETTHUMBNAILRESPONSE']._serialized_start=941
-  _globals['_GETTHUMBNAILRESPONSE']._serialized_end=978
-  _globals['_UPDATEPICTUREREQUEST']._serialized_start=981
-  _globals['_UPDATEPICTUREREQUEST']._serialized_end=1129
-  _globals['_STUDYQUESTION']._serialized_start=1131
-  _globals['_STUDYQUESTION']._serialized_end=1226
-  _globals['_COMPOSEQUESTIONREQUEST']._serialized_start=1228
-  _globals['_COMPOSEQUESTIONREQUEST']._serialized_end=1301
-  _globals['_LISTQUESTIONSREQUEST']._serialized_start=1303
-  _globals['_LISTQUESTIONSREQUEST']._serialized_end=1340
-  _globals['_LISTQUESTIONSRESPONSE']._serialized_start=1342
-  _globals['_LISTQUESTIONSRESPONSE']._serialized_end=1424
-  _globals['_DELETEQUESTIONREQUEST']._serialized_start=1426
-  _globals['_DELETEQUESTIONREQUEST']._serialized_end=1482
-  _globals['_PICTURESSERVICE']._serialized_start=1485
-  _globals['_PICTURESSERVICE']._serialized_end=2434
+  _globals['_PICTUREGROUP']._serialized_end=374
+  _globals['_ADDPHOTOSREQUEST']._serialized_start=377
+  _globals['_ADDPHOTOSREQUEST']._serialized_end=521
+  _globals['_LISTCONCEPTSREQUEST']._serialized_start=523
+  _globals['_LISTCONCEPTSREQUEST']._serialized_end=614
+  _globals['_LISTCONCEPTSRESPONSE']._serialized_start=616
+  _globals['_LISTCONCEPTSRESPONSE']._serialized_end=720
+  _globals['_LISTPICTURESREQUEST']._serialized_start=723
+  _globals['_LISTPICTURESREQUEST']._serialized_end=867
+  _globals['_LISTPICTURESRESPONSE']._serialized_start=869
+  _globals['_LISTPICTURESRESPONSE']._serialized_end=988
+  _globals['_GETTHUMBNAILREQUEST']._serialized_start=990
+  _globals['_GETTHUMBNAILREQUEST']._serialized_end=1058
+  _globals['_GETTHUMBNAILRESPONSE']._serialized_start=1060
+  _globals['_GETTHUMBNAILRESPONSE']._serialized_end=1097
+  _globals['_UPDATEPICTUREREQUEST']._serialized_start=1100
+  _globals['_UPDATEPICTUREREQUEST']._serialized_end=1248
+  _globals['_EXCLUDEPICTURESREQUEST']._serialized_start=1250
+  _globals['_EXCLUDEPICTURESREQUEST']._serialized_end=1321
+  _globals['_EXCLUDEPICTURESRESPONSE']._serialized_start=1323
+  _globals['_EXCLUDEPICTURESRESPONSE']._serialized_end=1400
+  _globals['_STUDYQUESTION']._serialized_start=1402
+  _globals['_STUDYQUESTION']._serialized_end=1497
+  _globals['_COMPOSEQUESTIONREQUEST']._serialized_start=1499
+  _globals['_COMPOSEQUESTIONREQUEST']._serialized_end=1572
+  _globals['_LISTQUESTIONSREQUEST']._serialized_start=1574
+  _globals['_LISTQUESTIONSREQUEST']._serialized_end=1611
+  _globals['_LISTQUESTIONSRESPONSE']._serialized_start=1613
+  _globals['_LISTQUESTIONSRESPONSE']._serialized_end=1695
+  _globals['_DELETEQUESTIONREQUEST']._serialized_start=1697
+  _globals['_DELETEQUESTIONREQUEST']._serialized_end=1753
+  _globals['_PICTURESSERVICE']._serialized_start=1756
+  _globals['_PICTURESSERVICE']._serialized_end=2840
 # @@protoc_insertion_point(module_scope)

@@ -65,12 +65,15 @@ class PictureGroup(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     PICTURES_FIELD_NUMBER: _builtins.int
     EXCLUDED_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """A WordNet synset such as "n02084071", or "folder:" and a path."""
     name: _builtins.str
     pictures: _builtins.int
     """Excluded ones included."""
     excluded: _builtins.int
+    label: _builtins.str
+    """The name in plain words, where WordNet's is a technical one."""
     def __init__(
         self,
         *,
@@ -78,10 +81,11 @@ class PictureGroup(_message.Message):
         name: _builtins.str = ...,
         pictures: _builtins.int = ...,
         excluded: _builtins.int = ...,
+        label: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["excluded", b"excluded", "id", b"id", "name", b"name", "pictures", b"pictures"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["excluded", b"excluded", "id", b"id", "label", b"label", "name", b"name", "pictures", b"pictures"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -131,21 +135,27 @@ class ListConceptsRequest(_message.Message):
     STUDY_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    USABLE_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     page_size: _builtins.int
     """At most 1,000; 100 if unset."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    usable: _builtins.bool
+    """Only the concepts with enough included pictures for a question of five, and one of any that have the same pictures.
+    Folders are always listed.
+    """
     def __init__(
         self,
         *,
         study: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        usable: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "study", b"study"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "study", b"study", "usable", b"usable"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -183,6 +193,8 @@ class ListPicturesRequest(_message.Message):
     CONCEPT_FIELD_NUMBER: _builtins.int
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    SEARCH_FIELD_NUMBER: _builtins.int
+    EXCLUDED_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     concept: _builtins.str
     """An id from ListConcepts; every picture if unset."""
@@ -190,6 +202,10 @@ class ListPicturesRequest(_message.Message):
     """At most 1,000; 100 if unset."""
     page_token: _builtins.str
     """The `next_page_token` of the page before."""
+    search: _builtins.str
+    """Only pictures that have each of these words in their name, alt text, credit or concepts. Up to 200 characters."""
+    excluded: _builtins.bool
+    """Only the excluded pictures, or only the others."""
     def __init__(
         self,
         *,
@@ -197,12 +213,16 @@ class ListPicturesRequest(_message.Message):
         concept: _builtins.str = ...,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
+        search: _builtins.str = ...,
+        excluded: _builtins.bool | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_excluded", b"_excluded", "excluded", b"excluded"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["concept", b"concept", "page_size", b"page_size", "page_token", b"page_token", "study", b"study"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_excluded", b"_excluded", "concept", b"concept", "excluded", b"excluded", "page_size", b"page_size", "page_token", b"page_token", "search", b"search", "study", b"study"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__excluded: _TypeAlias = _typing.Literal["excluded"]  # noqa: Y015
+    _WhichOneofArgType__excluded: _TypeAlias = _typing.Literal["_excluded", b"_excluded"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__excluded) -> _WhichOneofReturnType__excluded | None: ...
 
 Global___ListPicturesRequest: _TypeAlias = ListPicturesRequest  # noqa: Y015
 
@@ -212,8 +232,11 @@ class ListPicturesResponse(_message.Message):
 
     PICTURES_FIELD_NUMBER: _builtins.int
     NEXT_PAGE_TOKEN_FIELD_NUMBER: _builtins.int
+    TOTAL_SIZE_FIELD_NUMBER: _builtins.int
     next_page_token: _builtins.str
     """Empty on the last page."""
+    total_size: _builtins.int
+    """The pictures on all pages."""
     @_builtins.property
     def pictures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Picture]: ...
     def __init__(
@@ -221,10 +244,11 @@ class ListPicturesResponse(_message.Message):
         *,
         pictures: _abc.Iterable[Global___Picture] | None = ...,
         next_page_token: _builtins.str = ...,
+        total_size: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "pictures", b"pictures"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["next_page_token", b"next_page_token", "pictures", b"pictures", "total_size", b"total_size"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -236,18 +260,22 @@ class GetThumbnailRequest(_message.Message):
 
     STUDY_FIELD_NUMBER: _builtins.int
     PICTURE_FIELD_NUMBER: _builtins.int
+    LARGE_FIELD_NUMBER: _builtins.int
     study: _builtins.str
     picture: _builtins.str
     """The picture's id or name."""
+    large: _builtins.bool
+    """Up to 1,280 pixels a side, in place of 320."""
     def __init__(
         self,
         *,
         study: _builtins.str = ...,
         picture: _builtins.str = ...,
+        large: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["picture", b"picture", "study", b"study"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["large", b"large", "picture", b"picture", "study", b"study"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -316,6 +344,55 @@ class UpdatePictureRequest(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__excluded) -> _WhichOneofReturnType__excluded | None: ...
 
 Global___UpdatePictureRequest: _TypeAlias = UpdatePictureRequest  # noqa: Y015
+
+@_typing.final
+class ExcludePicturesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    STUDY_FIELD_NUMBER: _builtins.int
+    PICTURES_FIELD_NUMBER: _builtins.int
+    UNDO_FIELD_NUMBER: _builtins.int
+    study: _builtins.str
+    undo: _builtins.bool
+    """Lets them back in."""
+    @_builtins.property
+    def pictures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Their ids or names."""
+
+    def __init__(
+        self,
+        *,
+        study: _builtins.str = ...,
+        pictures: _abc.Iterable[_builtins.str] | None = ...,
+        undo: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pictures", b"pictures", "study", b"study", "undo", b"undo"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExcludePicturesRequest: _TypeAlias = ExcludePicturesRequest  # noqa: Y015
+
+@_typing.final
+class ExcludePicturesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PICTURES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def pictures(self) -> _containers.RepeatedCompositeFieldContainer[Global___Picture]: ...
+    def __init__(
+        self,
+        *,
+        pictures: _abc.Iterable[Global___Picture] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["pictures", b"pictures"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ExcludePicturesResponse: _TypeAlias = ExcludePicturesResponse  # noqa: Y015
 
 @_typing.final
 class StudyQuestion(_message.Message):

@@ -44,6 +44,11 @@ class PicturesServiceStub:
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.SerializeToString,
                 response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.FromString,
                 _registered_method=True)
+        self.ExcludePictures = channel.unary_unary(
+                '/pictrait.api.trainer.v1.PicturesService/ExcludePictures',
+                request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesRequest.SerializeToString,
+                response_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesResponse.FromString,
+                _registered_method=True)
         self.ComposeQuestion = channel.unary_unary(
                 '/pictrait.api.trainer.v1.PicturesService/ComposeQuestion',
                 request_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ComposeQuestionRequest.SerializeToString,
@@ -89,7 +94,7 @@ class PicturesServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def GetThumbnail(self, request, context):
-        """Sends a picture as a small WebP file.
+        """Sends a picture as a reduced WebP file.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -97,6 +102,13 @@ class PicturesServiceServicer:
 
     def UpdatePicture(self, request, context):
         """Changes the fields that are set, and leaves the others.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ExcludePictures(self, request, context):
+        """Excludes up to 1,000 pictures, or lets them back in. If one is unknown, none is changed.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -151,6 +163,11 @@ def add_PicturesServiceServicer_to_server(servicer, server):
                     servicer.UpdatePicture,
                     request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.FromString,
                     response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.SerializeToString,
+            ),
+            'ExcludePictures': grpc.unary_unary_rpc_method_handler(
+                    servicer.ExcludePictures,
+                    request_deserializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesRequest.FromString,
+                    response_serializer=pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesResponse.SerializeToString,
             ),
             'ComposeQuestion': grpc.unary_unary_rpc_method_handler(
                     servicer.ComposeQuestion,
@@ -304,6 +321,33 @@ class PicturesService:
             '/pictrait.api.trainer.v1.PicturesService/UpdatePicture',
             pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.UpdatePictureRequest.SerializeToString,
             pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.Picture.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ExcludePictures(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/pictrait.api.trainer.v1.PicturesService/ExcludePictures',
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesRequest.SerializeToString,
+            pictrait_dot_api_dot_trainer_dot_v1_dot_pictures__pb2.ExcludePicturesResponse.FromString,
             options,
             channel_credentials,
             insecure,

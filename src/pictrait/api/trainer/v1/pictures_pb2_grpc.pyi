@@ -45,9 +45,11 @@ class PicturesServiceStub:
     ListPictures: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ListPicturesRequest, _pictures_pb2.ListPicturesResponse]
     """Lists pictures in the order in which they were added, excluded ones too."""
     GetThumbnail: _grpc.UnaryStreamMultiCallable[_pictures_pb2.GetThumbnailRequest, _pictures_pb2.GetThumbnailResponse]
-    """Sends a picture as a small WebP file."""
+    """Sends a picture as a reduced WebP file."""
     UpdatePicture: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.UpdatePictureRequest, _pictures_pb2.Picture]
     """Changes the fields that are set, and leaves the others."""
+    ExcludePictures: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ExcludePicturesRequest, _pictures_pb2.ExcludePicturesResponse]
+    """Excludes up to 1,000 pictures, or lets them back in. If one is unknown, none is changed."""
     ComposeQuestion: _grpc.UnaryUnaryMultiCallable[_pictures_pb2.ComposeQuestionRequest, _pictures_pb2.StudyQuestion]
     """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
     again changes the prompt.
@@ -72,9 +74,11 @@ class PicturesServiceAsyncStub(PicturesServiceStub):
     ListPictures: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ListPicturesRequest, _pictures_pb2.ListPicturesResponse]  # type: ignore[assignment]
     """Lists pictures in the order in which they were added, excluded ones too."""
     GetThumbnail: _aio.UnaryStreamMultiCallable[_pictures_pb2.GetThumbnailRequest, _pictures_pb2.GetThumbnailResponse]  # type: ignore[assignment]
-    """Sends a picture as a small WebP file."""
+    """Sends a picture as a reduced WebP file."""
     UpdatePicture: _aio.UnaryUnaryMultiCallable[_pictures_pb2.UpdatePictureRequest, _pictures_pb2.Picture]  # type: ignore[assignment]
     """Changes the fields that are set, and leaves the others."""
+    ExcludePictures: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ExcludePicturesRequest, _pictures_pb2.ExcludePicturesResponse]  # type: ignore[assignment]
+    """Excludes up to 1,000 pictures, or lets them back in. If one is unknown, none is changed."""
     ComposeQuestion: _aio.UnaryUnaryMultiCallable[_pictures_pb2.ComposeQuestionRequest, _pictures_pb2.StudyQuestion]  # type: ignore[assignment]
     """Keeps a question in the study: every later calibration asks it, and a build can pin it. Composing the same pictures
     again changes the prompt.
@@ -120,7 +124,7 @@ class PicturesServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _pictures_pb2.GetThumbnailRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_pictures_pb2.GetThumbnailResponse], _abc.AsyncIterator[_pictures_pb2.GetThumbnailResponse]]:
-        """Sends a picture as a small WebP file."""
+        """Sends a picture as a reduced WebP file."""
 
     @_abc_1.abstractmethod
     def UpdatePicture(
@@ -129,6 +133,14 @@ class PicturesServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_pictures_pb2.Picture, _abc.Awaitable[_pictures_pb2.Picture]]:
         """Changes the fields that are set, and leaves the others."""
+
+    @_abc_1.abstractmethod
+    def ExcludePictures(
+        self,
+        request: _pictures_pb2.ExcludePicturesRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_pictures_pb2.ExcludePicturesResponse, _abc.Awaitable[_pictures_pb2.ExcludePicturesResponse]]:
+        """Excludes up to 1,000 pictures, or lets them back in. If one is unknown, none is changed."""
 
     @_abc_1.abstractmethod
     def ComposeQuestion(

@@ -57,23 +57,34 @@ def add(
 
 
 @app.command()
-def concepts(name: StudyName, as_json: Json = False, server: Server = None) -> None:
+def concepts(
+    name: StudyName,
+    usable: Annotated[bool, typer.Option("--usable", help="Only the concepts that can fill a question.")] = False,
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
     """List what a study's pictures show, or its folders. The largest group is first."""
     with calling(server, PicturesServiceStub, "trainer") as service:
-        found = every(service.ListConcepts, pb.ListConceptsRequest(study=name, page_size=1000), "concepts")
+        found = every(
+            service.ListConcepts, pb.ListConceptsRequest(study=name, usable=usable, page_size=1000), "concepts"
+        )
         header = ("id", "concept", "pictures", "excluded")
-        show_list(found, as_json, header, lambda each: [(each.id, each.name, each.pictures, each.excluded)])
+        show_list(found, as_json, header, lambda each: [(each.id, each.label, each.pictures, each.excluded)])
 
 
 @app.command()
 def pictures(
     name: StudyName,
     concept: Annotated[str, text("ID", "Only those of this concept or folder, from `study concepts`.")] = "",
+    search: Annotated[
+        str, text("WORDS", "Only those with these words in their name, alt text, credit or concepts.")
+    ] = "",
+    excluded: Annotated[bool | None, typer.Option("--excluded/--included", help="Only these, or only those.")] = None,
     as_json: Json = False,
     server: Server = None,
 ) -> None:
     """List a study's pictures."""
-    request = pb.ListPicturesRequest(study=name, concept=concept, page_size=1000)
+    request = pb.ListPicturesRequest(study=name, concept=concept, search=search, excluded=excluded, page_size=1000)
     with calling(server, PicturesServiceStub, "trainer") as service:
         _show(every(service.ListPictures, request, "pictures"), as_json)
 
@@ -94,6 +105,20 @@ def picture(
     request = pb.UpdatePictureRequest(study=name, picture=picture, excluded=exclude, alt=alt, credit=credit)
     with calling(server, PicturesServiceStub, "trainer") as service:
         _show([service.UpdatePicture(request)], as_json)
+
+
+@app.command()
+def exclude(
+    name: StudyName,
+    pictures: Annotated[list[str], typer.Argument(metavar="PICTURE", help="Names or ids, from `study pictures`.")],
+    undo: Annotated[bool, typer.Option("--undo", help="Let them back in.")] = False,
+    as_json: Json = False,
+    server: Server = None,
+) -> None:
+    """Keep many pictures out of new questions. Versions that exist stay as they are."""
+    request = pb.ExcludePicturesRequest(study=name, pictures=pictures, undo=undo)
+    with calling(server, PicturesServiceStub, "trainer") as service:
+        _show(service.ExcludePictures(request).pictures, as_json)
 
 
 @app.command()

@@ -11,6 +11,7 @@ from pictrait.api.trainer.v1.pictures_pb2_grpc import PicturesServiceServicer
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.jobs.queue import JobQueue
+from pictrait.runtime.paging import MAX_PAGE_SIZE
 from pictrait.runtime.thread_pool import Threads
 from pictrait.trainer.studies.pictures.add_job import add_photos, check_addition
 from pictrait.trainer.studies.pictures.composed_questions import compose_question
@@ -18,6 +19,7 @@ from pictrait.trainer.studies.pictures.thumbnails import thumbnail
 from pictrait.trainer.studies.workbench import Workbench
 
 _MAX_CHARACTERS = 1000
+_MAX_SEARCH = 200
 # A gallery asks for a hundred at once, and each holds a whole photo in memory.
 _THUMBNAILS_AT_ONCE, _THUMBNAILS_WAITING = 4, 1000
 
@@ -33,18 +35,20 @@ class PicturesServicer(PicturesServiceServicer):
         return self._add(request, request.request_id)
 
     def ListConcepts(self, request: pb.ListConceptsRequest, context: Context) -> pb.ListConceptsResponse:
-        concepts, token = self._bench.pictures.concepts(self._bench.studies.summary(request.study), request)
-        return pb.ListConceptsResponse(concepts=concepts, next_page_token=token)
+        # It needs SciPy, which is imported on first use so that the service starts quickly.
+        from pictrait.trainer.studies.pictures.concept_list import list_concepts
+
+        return list_concepts(self._bench, request)
 
     def ListPictures(self, request: pb.ListPicturesRequest, context: Context) -> pb.ListPicturesResponse:
-        study = self._bench.studies.summary(request.study)
-        pictures, token = self._bench.pictures.page(study, request.concept, request)
-        return pb.ListPicturesResponse(pictures=pictures, next_page_token=token)
+        if len(request.search) > _MAX_SEARCH:
+            raise InvalidInputError(f"The search is longer than {_MAX_SEARCH} characters. Shorten it.")
+        return self._bench.pictures.page(self._bench.studies.summary(request.study), request)
 
     async def GetThumbnail(
         self, request: pb.GetThumbnailRequest, context: Context
     ) -> AsyncIterator[pb.GetThumbnailResponse]:
-        webp = await self._rendering.run(thumbnail, self._bench, request.study, request.picture)
+        webp = await self._rendering.run(thumbnail, self._bench, request.study, request.picture, request.large)
         yield pb.GetThumbnailResponse(chunk=webp)
 
     def UpdatePicture(self, request: pb.UpdatePictureRequest, context: Context) -> pb.Picture:
@@ -54,7 +58,13 @@ class PicturesServicer(PicturesServiceServicer):
                 raise InvalidInputError(f"The {field} text is longer than {_MAX_CHARACTERS:,} characters. Shorten it.")
             if request.HasField(field):
                 changes[field] = text
-        return self._bench.pictures.update(request.study, request.picture, changes)
+        return self._bench.pictures.update(request.study, [request.picture], changes)[0]
+
+    def ExcludePictures(self, request: pb.ExcludePicturesRequest, context: Context) -> pb.ExcludePicturesResponse:
+        if not 0 < len(request.pictures) <= MAX_PAGE_SIZE:
+            raise InvalidInputError(f"Name 1 to {MAX_PAGE_SIZE:,} pictures at a time, not {len(request.pictures):,}.")
+        changed = self._bench.pictures.update(request.study, request.pictures, {"excluded": not request.undo})
+        return pb.ExcludePicturesResponse(pictures=changed)
 
     def ComposeQuestion(self, request: pb.ComposeQuestionRequest, context: Context) -> pb.StudyQuestion:
         return compose_question(self._bench, request)

@@ -55,27 +55,38 @@ class PictureStore:
         with self._database.reading() as connection:
             return _to_picture(_find(connection, study, picture))
 
-    def update(self, study: str, picture: str, changes: dict[str, Any]) -> pb.Picture:
+    def update(self, study: str, pictures: Sequence[str], changes: dict[str, Any]) -> list[pb.Picture]:
+        """pictures: ids or names."""
         with self._database.writing() as connection:
-            row = _find(connection, study, picture)
+            positions = [_find(connection, study, picture).position for picture in pictures]
+            these = images.c.study == study, images.c.position.in_(positions)
             if changes:
-                this = images.update().where(images.c.study == study, images.c.position == row.position)
-                connection.execute(this.values(changes))
-            return _to_picture(_find(connection, study, row.sha256))
+                connection.execute(images.update().where(*these).values(changes))
+            return list(map(_to_picture, connection.execute(images.select().where(*these).order_by(images.c.position))))
 
-    def page(self, study: Study, concept: str, page: PageRequest) -> tuple[list[pb.Picture], str]:
-        query = images.select().where(images.c.study == study.name)
+    def page(self, study: Study, request: pb.ListPicturesRequest) -> pb.ListPicturesResponse:
+        concept = request.concept
+        in_concept = images.select().where(images.c.study == study.name)
         if concept.startswith(FOLDER_PREFIX):
-            query = query.where(images.c.folder == concept)
+            in_concept = in_concept.where(images.c.folder == concept)
         elif concept:
-            query = query.where(sa.exists().where(_depicts(study), depictions.c.concept == concept))
+            in_concept = in_concept.where(sa.exists().where(_depicts(study), depictions.c.concept == concept))
+        query = in_concept.where(*(_mentions(study, word) for word in request.search.split()))
+        if request.HasField("excluded"):
+            query = query.where(images.c.excluded == request.excluded)
         with self._database.reading() as connection:
-            rows, token = read_page(connection, query, images.c.position, page)
-        if concept and not rows and not page.page_token:
-            raise NotFoundError(f"The study has no concept {quoted(concept)}. Give an id from its list of concepts.")
-        return [_to_picture(row) for row in rows], token
+            if concept and not connection.execute(in_concept.limit(1)).first():
+                raise NotFoundError(
+                    f"The study has no concept {quoted(concept)}. Give an id from its list of concepts."
+                )
+            rows, token = read_page(connection, query, images.c.position, request)
+            total = connection.scalar(sa.select(sa.func.count()).select_from(query.subquery()))
+        return pb.ListPicturesResponse(pictures=map(_to_picture, rows), next_page_token=token, total_size=total)
 
-    def concepts(self, study: Study, page: PageRequest) -> tuple[list[pb.PictureGroup], str]:
+    def concepts(
+        self, study: Study, page: PageRequest, among: Sequence[str] | None = None
+    ) -> tuple[list[pb.PictureGroup], str]:
+        """among: the ids of the only ones to list."""
         by_folder = study.grouping == BY_FOLDER
         group, name = (images.c.folder, images.c.folder) if by_folder else (depictions.c.concept, depictions.c.name)
         groups = (
@@ -87,7 +98,7 @@ class PictureStore:
                 sa.func.row_number(type_=sa.Integer).over(order_by=(sa.func.count().desc(), group)).label("place"),
             )
             .select_from(images if by_folder else images.join(depictions, _depicts(study)))
-            .where(images.c.study == study.name)
+            .where(images.c.study == study.name, sa.true() if among is None else group.in_(among))
             .group_by(group)
             .subquery("groups")
         )
@@ -169,6 +180,13 @@ def new_among(pictures: Sequence[StudyImage], stored: Sequence[StudyImage]) -> l
 
 def _depicts(study: Study) -> sa.ColumnElement[bool]:
     return sa.and_(depictions.c.sha256 == images.c.sha256, depictions.c.model_version == study.model_version)
+
+
+def _mentions(study: Study, word: str) -> sa.ColumnElement[bool]:
+    in_words = (column.icontains(word, autoescape=True) for column in (images.c.name, images.c.alt, images.c.credit))
+    # Only at the start of a word, or "ant" would find every elephant and plant.
+    in_concept = (" " + depictions.c.name).icontains(f" {word}", autoescape=True)
+    return sa.or_(*in_words, sa.exists().where(_depicts(study), in_concept))
 
 
 def _find(connection: sa.Connection, study: str, picture: str) -> Row:

@@ -46,11 +46,11 @@ export const get = (call, query) => request(address(call, query), { headers: ses
 export const remove = (call, query) => request(address(call, query), { method: "DELETE", headers: sessionHeaders() });
 
 /** Every item of a list, from all of its pages. */
-export async function all(call, field) {
+export async function all(call, field, query) {
   const items = [];
   let page_token;
   do {
-    const page = await get(call, { page_size: 1000, page_token });
+    const page = await get(call, { ...query, page_size: 1000, page_token });
     items.push(...page[field]);
     page_token = page.next_page_token;
   } while (page_token);

@@ -5,21 +5,22 @@ import { action, ask, field, text } from "../kit/forms.js";
 import { path } from "../kit/places.js";
 import { thumbnail } from "./composed.js";
 
-/** `composing` is false for a key that may only look. */
-export function pictureTile(study, picture, composing) {
+/** `ticking` is false for a key that may only look. */
+export function pictureTile(study, picture, ticking, enlarge) {
   const image = thumbnail(study, picture, "");
   const mark = badge("Excluded", "bad");
   const credit = h("p.small.clipped");
   const caveat = h("p.small", "Left out of new builds. Live versions still show it until you rebuild and publish.");
-  const toggle = composing && action("", () => update({ excluded: !picture.excluded }), "link");
+  const toggle = ticking && action("", () => update({ excluded: !picture.excluded }), "link");
   const tile = h("li",
-    h("label.frame", image, mark, composing && composing.checkbox(picture)),
+    h("div.frame", h("button.enlarge", { type: "button", "aria-label": `Enlarge ${picture.name}`, onclick: enlarge }, image), mark, ticking && ticking.checkbox(picture)),
     h("p.clipped", { title: picture.name }, picture.name),
     credit,
     caveat,
-    composing && h("div.actions", action("Describe", describe, "link"), toggle));
+    ticking && h("div.actions", action("Describe", describe, "link"), toggle));
 
-  function draw() {
+  function show(changed) {
+    picture = changed;
     tile.classList.toggle("excluded", picture.excluded);
     mark.hidden = caveat.hidden = !picture.excluded;
     image.alt = picture.alt || picture.name;
@@ -28,8 +29,7 @@ export function pictureTile(study, picture, composing) {
   }
 
   async function update(changes) {
-    picture = await patch(path`studies/${study.name}/pictures/${picture.id}`, changes);
-    draw();
+    show(await patch(path`studies/${study.name}/pictures/${picture.id}`, changes));
   }
 
   function describe() {
@@ -39,6 +39,6 @@ export function pictureTile(study, picture, composing) {
       field("Credit", { name: "credit", value: picture.credit, maxlength: 1000 }, "If empty, a quiz takes the one in the photo’s metadata."));
   }
 
-  draw();
-  return tile;
+  show(picture);
+  return { element: tile, show, update, get picture() { return picture; } };
 }
