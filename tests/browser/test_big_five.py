@@ -51,6 +51,8 @@ async def test_a_stranger_takes_the_deck_on_a_small_phone_and_shares_the_result(
     [stored] = quizzes.connect("quiz").stub(ResultsServiceStub).ListResults(ListResultsRequest(quiz="big-five")).results
     assert "outgoing" in stored.result.headline.lower()
     await expect(page.get_by_role("heading", level=1)).to_have_text(stored.result.headline)
+    assert stored.result.headline_traits[0] == "extraversion"
+    assert as_an_extravert(await page.locator(".hand img").first.get_attribute("title")) == "Very accurate"
     for words in ("Breaking the ice", "median age of 23", "SAPA Personality Inventory, 1 to 6"):
         await expect(page.get_by_text(words)).to_be_visible()
     await is_sound_in_light_and_dark()

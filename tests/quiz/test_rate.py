@@ -57,3 +57,19 @@ def test_a_faulty_card_is_refused(admin, quizzes, name, spoil, words):
     spoil(content.forms[0])
     with refused("INVALID_ARGUMENT", words):
         quizzes.CreateVersion(pb.CreateVersionRequest(quiz=name, content=content))
+
+
+def test_the_headline_is_illustrated_by_highly_rated_cards_that_speak_for_it(server, admin, name):
+    content = sample_content(admin, formats=["rate"] * 4, options=3)
+    first, *others = content.forms[0].scorer.traits
+    for trait in others:
+        trait.validated = False
+        trait.weights[:] = [0] * 12
+    # The first card speaks against the trait, and the others for it.
+    first.weights[:] = [0.1, 0, -0.1, -1, 0, 1, -1, 0, 1, -2, 0, 2]
+    publish(admin, name, content)
+    respondent = Respondent(server, name)
+    for card, answer in (("a1", 2), ("a2", 2), ("a3", 1), ("a4", 2)):
+        result = respondent.answer(card, answer).result
+    assert [trait.side for trait in result.traits.values()] == ["high"]
+    assert result.headline_questions == ["a4", "a2"]

@@ -5,6 +5,7 @@ from functools import lru_cache
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
+from pictrait.quiz.attempts.headline_cards import add_headline_cards
 from pictrait.quiz.attempts.leans import add_leans
 from pictrait.quiz.attempts.reading import add_headline, trait_result
 from pictrait.quiz.attempts.scale_scores import add_scale_scores
@@ -147,7 +148,8 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
             add_scale_scores(result, questionnaire, form, attempt.answers)
         add_headline(result)
         return result
-    scores = form.scorer.score([form.rules.scored(attempt.answers)], attempt.norm_group)
+    answers = form.rules.scored(attempt.answers)
+    scores = form.scorer.score([answers], attempt.norm_group)
     compared_with = form.scorer.norms
     if attempt.norm_group and attempt.norm_group in form.scorer.group_norms:
         result.group, compared_with = attempt.norm_group, list(form.scorer.group_norms[attempt.norm_group])
@@ -158,4 +160,5 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
         scale = form.scorer.lines[position].norms
         result.traits[trait.name].CopyFrom(trait_result(trait, position, estimate, scale, compared_with[position]))
     add_headline(result)
+    add_headline_cards(result, form, answers)
     return result

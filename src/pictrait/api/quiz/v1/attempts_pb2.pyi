@@ -415,6 +415,7 @@ class Result(_message.Message):
     GROUP_FIELD_NUMBER: _builtins.int
     HEADLINE_FIELD_NUMBER: _builtins.int
     HEADLINE_TRAITS_FIELD_NUMBER: _builtins.int
+    HEADLINE_QUESTIONS_FIELD_NUMBER: _builtins.int
     LEANS_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated". An "authored" one is untested."""
@@ -437,6 +438,10 @@ class Result(_message.Message):
         """The names of the traits in the headline, in its order: up to three that have a `side`, the furthest out first."""
 
     @_builtins.property
+    def headline_questions(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of up to three "rate" questions that were rated highly and whose pictures illustrate the headline."""
+
+    @_builtins.property
     def leans(self) -> _containers.MessageMap[_builtins.str, Global___Lean]:
         """By trait, in place of `traits`, if the quiz is "authored"."""
 
@@ -451,11 +456,12 @@ class Result(_message.Message):
         group: _builtins.str | None = ...,
         headline: _builtins.str = ...,
         headline_traits: _abc.Iterable[_builtins.str] | None = ...,
+        headline_questions: _abc.Iterable[_builtins.str] | None = ...,
         leans: _abc.Mapping[_builtins.str, Global___Lean] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "fit_rating", b"fit_rating", "group", b"group", "redirect_url", b"redirect_url"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "headline", b"headline", "headline_traits", b"headline_traits", "leans", b"leans", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating", "_group", b"_group", "_redirect_url", b"_redirect_url", "evidence", b"evidence", "fit_rating", b"fit_rating", "group", b"group", "headline", b"headline", "headline_questions", b"headline_questions", "headline_traits", b"headline_traits", "leans", b"leans", "notice", b"notice", "redirect_url", b"redirect_url", "traits", b"traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__fit_rating: _TypeAlias = _typing.Literal["fit_rating"]  # noqa: Y015
     _WhichOneofArgType__fit_rating: _TypeAlias = _typing.Literal["_fit_rating", b"_fit_rating"]  # noqa: Y015

@@ -8,7 +8,9 @@ export function portraitOf({ progress: { questions, result }, record }, t) {
   const chosen = questions.flatMap((question) => formatOf(question).liked(question));
   // A repeated question shows its pictures twice.
   const liked = [...new Map(chosen.map((option) => [option.image_url, option])).values()];
-  const rated = liked.filter((option) => option.rating).sort((a, b) => b.rating - a.rating).slice(0, RATED_PICTURES);
+  const illustrating = (result.headline_questions ?? []).flatMap((id) => liked.filter((option) => option.id === id));
+  const highest = liked.filter((option) => option.rating).sort((a, b) => b.rating - a.rating).slice(0, RATED_PICTURES);
+  const rated = illustrating.length ? illustrating : highest;
   const areRated = rated.length > 0;
   const pictures = areRated ? rated : liked;
   const traits = Object.entries(result.traits)
