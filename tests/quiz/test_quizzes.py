@@ -63,6 +63,21 @@ def test_a_retried_create_adds_one_version(admin, quizzes, name):
     assert [quizzes.CreateVersion(request).number for _ in range(2)] == [1, 1]
 
 
+def test_publishing_warns_of_weak_alike_and_notably_biased_scores(admin, quizzes, name):
+    content = sample_content(admin)
+    report = content.report
+    form = report.forms.add()
+    for trait, r, bias in (("openness", 0.9, 0.05), ("extraversion", 0.3, 0.4)):
+        form.traits.add(trait=trait, r=r, validated=True)
+        report.details.add(trait=trait, sd=1, groups=[{"covariate": "age", "bias": bias, "bias_low": bias / 2}])
+    report.discriminant.same_scores.add(traits=["openness", "extraversion"])
+    quizzes.CreateVersion(pb.CreateVersionRequest(quiz=name, content=content))
+    weak, alike, biased = quizzes.PublishQuiz(pb.PublishQuizRequest(quiz=name, validate_only=True)).warnings
+    assert weak.endswith("one person by: extraversion (r = 0.30).")
+    assert alike.endswith("one score: openness, extraversion.")
+    assert biased.endswith("too low on: extraversion (by age).")
+
+
 def test_publishing_warns_that_no_trait_is_validated(admin, quizzes, name):
     publish_sample(admin, name, validated=[])
     (warning,) = quizzes.PublishQuiz(pb.PublishQuizRequest(quiz=name, validate_only=True)).warnings

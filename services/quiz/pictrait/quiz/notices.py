@@ -1,7 +1,9 @@
 """What respondents and researchers must be told about a version."""
 
 from pictrait.api.quiz.v1.fieldwork_pb2 import Fieldwork
+from pictrait.api.quiz.v1.report_pb2 import Report
 from pictrait.quiz.quizzes.served import ServedForm, ServedVersion
+from pictrait.scoring.findings import group_biases, weak_traits
 from pictrait.scoring.keyed import AUTHORED
 
 DEFAULT_TITLE = "Which pictures do you like?"
@@ -51,8 +53,12 @@ _NOT_VALIDATED = (
 _UNUSUAL_TAP_RATE = (
     " You liked more, or fewer, of the pictures than nearly all of those people, so yours are less sure still."
 )
+# In SDs of the trait. A large study also finds biases that are too small to matter to a respondent.
+_NOTABLE_BIAS = 0.1
+_TESTED_LIVE = "These are estimates, tested on other people who took this quiz. The ranges show how unsure they are."
 _BY_EVIDENCE = {
-    "observed": "These are estimates, tested on other people who took this quiz. The ranges show how unsure they are.",
+    "observed": _TESTED_LIVE,
+    "unverified": _TESTED_LIVE,
     "replayed": "These are estimates, tested on what other people thought of these pictures. The ranges show how "
     "unsure they are.",
     "inferred": "These are rough estimates, tested on other people's favorite photos and not yet on people who took "
@@ -122,4 +128,18 @@ def before_publishing(version: ServedVersion, live: ServedVersion | None, closed
             )
         elif hidden:
             warnings.append(f"Not validated{place}, and so not shown to respondents: {', '.join(hidden)}.")
+    return warnings + _findings(version.content.report)
+
+
+def _findings(report: Report) -> list[str]:
+    warnings = []
+    if weak := [f"{trait.trait} (r = {trait.r:.2f})" for trait in weak_traits(report)]:
+        warnings.append(f"Shown to respondents, but too weak to judge any one person by: {', '.join(weak)}.")
+    for same in report.discriminant.same_scores:
+        warnings.append(f"The quiz cannot tell these apart, and shows them as one score: {', '.join(same.traits)}.")
+    if biases := group_biases(report, _NOTABLE_BIAS):
+        biased = (f"{trait} (by {', '.join(covariates)})" for trait, covariates in biases.items())
+        warnings.append(f"Some groups are scored too high or too low on: {', '.join(biased)}.")
+    if report.evidence == "unverified":
+        warnings.append("The quiz may have been built on some of the people who evaluated it, which would flatter it.")
     return warnings

@@ -18,7 +18,7 @@ OF_ATTEMPT = {
     "too_fast": "1 if at least half of five or more answers took under a second.",
     "same_position": "1 if the pictures chosen were always in one place, or ten or more items or cards got one answer.",
     "failed_repeat": "1 if most judgments changed when questions were asked again.",
-    "evidence": "What the version's accuracy rests on: observed, replayed, inferred, simulated or authored (untested).",
+    "evidence": "What the scores rest on: observed, unverified, replayed, inferred, simulated or authored (untested).",
     "notice": "A warning about the scores, if there is one.",
     "take_number": "Which of the participant's attempts this is: 1 for the first. Empty with no participant id.",
 }

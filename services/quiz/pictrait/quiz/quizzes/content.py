@@ -13,7 +13,7 @@ from pictrait.scoring.keyed import AUTHORED
 from pictrait.scoring.scales import check_norms
 from pictrait.scoring.stored import key_of, scorer_of
 
-EVIDENCE = ("observed", "replayed", "inferred", "simulated")
+EVIDENCE = ("observed", "unverified", "replayed", "inferred", "simulated")
 _PIXEL_CHUNKS = (b"VP8 ", b"VP8L", b"VP8X", b"ALPH", b"ICCP")
 MAX_OPTIONS = 24
 MAX_FORMS = 2000

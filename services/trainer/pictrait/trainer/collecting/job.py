@@ -17,6 +17,7 @@ from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.collecting.shown_scales import shown_scales
 from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration
 from pictrait.trainer.methods.preparation.answer_scale import DEFAULT_ANSWERS
+from pictrait.trainer.studies.pictures.concept_labels import concept_label
 from pictrait.trainer.studies.pictures.options import Sizes, options_of, send_pictures
 from pictrait.trainer.studies.quiz_client import get_version, live_version, publish
 from pictrait.trainer.studies.workbench import Workbench
@@ -109,7 +110,7 @@ def picture_question(blueprint: Blueprint, question_id: str, planned: PlannedQue
         id=question_id,
         format=blueprint.format.name,
         concept_id=planned.concept,
-        concept=blueprint.analyzed.concept_names.get(planned.concept, planned.concept),
+        concept=concept_label(blueprint.analyzed, planned.concept, planned.pictures),
         prompt=planned.prompt,
         options=options_of(question_id, planned.pictures, blueprint.stored, blueprint.analyzed, sizes),
     )

@@ -1,7 +1,7 @@
 """What a calibration of a study would ask, and what it needs."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,6 +18,7 @@ from pictrait.trainer.collecting.loaded_study import folders, load_pool
 from pictrait.trainer.methods.preparation.concepts import find_concepts
 from pictrait.trainer.methods.preparation.settings import TASTE_QUESTIONS, BuildSettings
 from pictrait.trainer.studies.pictures.composed_questions import check_question
+from pictrait.trainer.studies.pictures.concept_labels import concept_label
 from pictrait.trainer.studies.pictures.finder import PictureFinder
 from pictrait.trainer.studies.pictures.keyed_questions import KeyedQuestions
 from pictrait.trainer.studies.pictures.rate_questions import RateWords, check_rate_wording
@@ -140,18 +141,22 @@ def plan_calibration(bench: Workbench, request: pb.PlanCalibrationRequest) -> pb
     if request.people < 0:
         raise InvalidInputError("The number of people cannot be negative.")
     blueprint = draw_up(bench, request.study, request.design)
-    forms, instrument, names = blueprint.forms, blueprint.instrument, blueprint.analyzed.concept_names
+    forms, instrument = blueprint.forms, blueprint.instrument
     questions = [question for form in forms for question in form]
     shares = np.array(list(blueprint.shares.values()))
     needed = blueprint.people_needed(len(instrument.scales))
     people, length = request.people or needed, max(map(len, forms)) + 1
     seconds = length * sizing.question_seconds(blueprint.format, blueprint.options)
-    members = Counter(concept for concept, _ in {(one.concept, each) for one in questions for each in one.pictures})
+    members: dict[str, set[int]] = defaultdict(set)
+    for question in questions:
+        members[question.concept].update(question.pictures)
     items = len(instrument.items) + len(blueprint.covariates)
     plan = pb.CalibrationPlan(
         concepts=[
-            pb.PlannedConcept(id=concept, name=names.get(concept, concept), pictures=count)
-            for concept, count in sorted(members.items(), key=lambda pair: (-pair[1], pair[0]))
+            pb.PlannedConcept(
+                id=concept, name=concept_label(blueprint.analyzed, concept, sorted(shown)), pictures=len(shown)
+            )
+            for concept, shown in sorted(members.items(), key=lambda pair: (-len(pair[1]), pair[0]))
         ],
         pictures=len(shares),
         unused_pictures=sum(not image.excluded for image in blueprint.stored.images) - len(shares),

@@ -20,7 +20,9 @@ from pictrait.trainer.studies.quiz_client import get_version
 from pictrait.trainer.studies.readers.preferences import RATING, read_ratings
 from pictrait.trainer.studies.tables import Preferences
 from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.algorithms.overlap import RatingTable, copied_people
 from pictrait.trainer.validation.algorithms.stand_ins import Ratings
+from pictrait.trainer.validation.study_people import StudyPeople, study_people
 
 # On a slider, a new rating may lie a little past the study's most extreme one.
 _SLACK = 0.05
@@ -33,6 +35,7 @@ _NOTHING_TO_SCORE = "This version only collects answers, so there is nothing to 
 def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQuizResponse:
     with bench.connect("quiz") as quiz_service:
         content = get_version(quiz_service, request.quiz, request.version).content
+        known = study_people(bench, quiz_service, content.report.study)
     form = _scored_form(content, request.form)
     names = list(dict.fromkeys(name for question in form.questions for name in pictures_named(question)))
     questions = [[names.index(name) for name in pictures_named(question)] for question in form.questions]
@@ -66,16 +69,48 @@ def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQui
         notes.append(
             f"These traits are not validated, so their scores may be no better than a guess: {listed(unproven)}."
         )
+    in_study = _in_study(bench, content.report.study, known, rated, names)
+    notes += _overlap_notes(known, [person for person, is_in in zip(rated.people_ids, in_study, strict=True) if is_in])
     people = [
         pb.ReplayedPerson(
-            person=person, scores=dict(zip(traits, row, strict=True)) if answered else {}, answered=answered
+            person=person,
+            scores=dict(zip(traits, row, strict=True)) if answered else {},
+            answered=answered,
+            in_study=is_in,
         )
-        for person, row, answered in zip(rated.people_ids, scores.score.tolist(), counts.tolist(), strict=True)
+        for person, row, answered, is_in in zip(
+            rated.people_ids, scores.score.tolist(), counts.tolist(), in_study, strict=True
+        )
     ]
     total = form.scorer.adaptive.length or len(questions)
     return pb.ReplayQuizResponse(
         people=people, total=total, traits=traits, evidence=content.report.evidence, notes=notes
     )
+
+
+def _in_study(bench: Workbench, study: str, known: StudyPeople, rated: Preferences, names: list[str]) -> list[bool]:
+    """For each person, whether the study has their id or their ratings. names: what `rated.image` counts."""
+    found = np.array([person in known for person in rated.people_ids])
+    stored = bench.studies.load(study) if known.ids else None
+    if stored and stored.preferences.rating is not None and rated.rating is not None:
+        own = stored.preferences
+        position_of = {name: position for position, name in enumerate(names)}
+        positions = np.array([position_of.get(image.name, -1) for image in stored.images])
+        earlier = RatingTable(own.person, positions[own.image], stored.preferences.rating, len(own.people_ids))
+        found |= copied_people(RatingTable(rated.person, rated.image, rated.rating, len(found)), earlier)
+    return [bool(one) for one in found]
+
+
+def _overlap_notes(known: StudyPeople, people: list[str]) -> list[str]:
+    if known.is_lost:
+        return ["The quiz's study is not here, so these people could not be checked for being new."]
+    if not people:
+        return []
+    return [
+        f"People with the id, or exactly the ratings, of someone in the quiz's study: {len(people):,}, such as "
+        f"{quoted(people[0])}. If the quiz learned from them, their scores look better than they are and are no test "
+        "of it. They are marked `in_study`."
+    ]
 
 
 def _picture_notes(table: str, rated: Preferences, names: list[str], in_quiz: int) -> list[str]:

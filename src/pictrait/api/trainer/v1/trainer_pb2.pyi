@@ -986,9 +986,12 @@ class ReplayedPerson(_message.Message):
     PERSON_FIELD_NUMBER: _builtins.int
     SCORES_FIELD_NUMBER: _builtins.int
     ANSWERED_FIELD_NUMBER: _builtins.int
+    IN_STUDY_FIELD_NUMBER: _builtins.int
     person: _builtins.str
     answered: _builtins.int
     """The questions that the person's ratings could answer."""
+    in_study: _builtins.bool
+    """Whether someone in the quiz's study has this id or exactly these ratings. Such scores are no test of the quiz."""
     @_builtins.property
     def scores(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """By trait, validated or not. Empty if the person's ratings answer no question."""
@@ -999,10 +1002,11 @@ class ReplayedPerson(_message.Message):
         person: _builtins.str = ...,
         scores: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         answered: _builtins.int = ...,
+        in_study: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "person", b"person", "scores", b"scores"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answered", b"answered", "in_study", b"in_study", "person", b"person", "scores", b"scores"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -280,10 +280,17 @@ def replay(
         scores = {trait: each.scores[trait] for trait in replayed.traits if trait in each.scores}
         if as_json:
             print_json(
-                {"person": each.person, "scores": scores, "answered": each.answered, "evidence": replayed.evidence}
+                {
+                    "person": each.person,
+                    "scores": scores,
+                    "answered": each.answered,
+                    "in_study": each.in_study,
+                    "evidence": replayed.evidence,
+                }
             )
         else:
-            rows.append((each.person, f"{each.answered}/{replayed.total}", *(f"{one:.2f}" for one in scores.values())))
+            person = f"{each.person} (in study)" if each.in_study else each.person
+            rows.append((person, f"{each.answered}/{replayed.total}", *(f"{one:.2f}" for one in scores.values())))
     if not as_json:
         show_table(("person", "answered", *replayed.traits), rows)
 

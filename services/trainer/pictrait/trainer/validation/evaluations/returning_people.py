@@ -1,9 +1,9 @@
 """Keeps a study's own people out of its quizzes' evaluations, even once the study and their ids are gone."""
 
-from pictrait.trainer.collecting.answers import known_ids
 from pictrait.trainer.studies.quiz_client import finished_attempts, same_version
 from pictrait.trainer.studies.workbench import Workbench
 from pictrait.trainer.validation.evaluations.store import EvaluationStore
+from pictrait.trainer.validation.study_people import study_people
 
 
 def mark_returning_people(bench: Workbench, study: str) -> None:
@@ -15,6 +15,6 @@ def mark_returning_people(bench: Workbench, study: str) -> None:
             if source is None or source.content.report.study != study:
                 continue
             if asked := same_version(quiz_service, evaluation.name, 1, evaluation.create_time):
-                known = known_ids(bench, quiz_service, study)
+                known = study_people(bench, quiz_service, study)
                 attempts = finished_attempts(quiz_service, asked)
-                store.mark_returning({one.id for one in attempts if one.participant_id.casefold() in known})
+                store.mark_returning({one.id for one in attempts if one.participant_id in known})

@@ -34,6 +34,7 @@ export const heading = (title, lead, ...beside) =>
 export const empty = (title, words, ...actions) =>
   h("section.empty", h("div.fan", { "aria-hidden": "true" }, h("i"), h("i"), h("i")), h("h2", title), h("p", words), actions);
 
+export const bullets = (lines) => lines.length > 0 && h("ul.bullets", lines.map((line) => h("li", line)));
 export const notes = (lines) => lines.length > 0 && h("ul.notice", lines.map((line) => h("li", withCode(line))));
 
 /** `entries`: [label, value] pairs. */

@@ -12,8 +12,8 @@ export default async function quizPage(name, wanted) {
   const asked = new URLSearchParams(location.search).get("version");
   const quiz = await get(path`quizzes/${name}/versions`);
   const version = await get(path`quizzes/${name}/versions/${asked ?? quiz.live_version}`);
-  const { forms, report, rating_task } = version.content;
-  const applies = { report: report?.forms.length > 0, key: report?.evidence === "authored", evaluation: forms.some(({ scorer }) => scorer), ratings: rating_task };
+  const { forms, report, rating_task, evaluated_quiz } = version.content;
+  const applies = { report: report?.forms.length > 0, key: report?.evidence === "authored", evaluation: !evaluated_quiz && forms.some(({ scorer }) => scorer), ratings: rating_task };
   const pages = Object.keys(PAGES).filter((page) => applies[page] ?? true);
   const current = wanted ?? (applies.report ? "report" : applies.key ? "key" : rating_task ? "ratings" : "results");
   if (!pages.includes(current)) throw new ApiError(404, "This version has no such page.");
@@ -22,7 +22,7 @@ export default async function quizPage(name, wanted) {
   const study = h("span", report?.study);
   if (report?.study) get(path`studies/${report.study}`).then(() => fill(study, h("a", { href: studyPlace(report.study) }, report.study)), () => {});
   return h("div.stack",
-    titleBar(["Quiz", report?.study && [" from ", study]], name,
+    titleBar(evaluated_quiz ? ["Evaluation of ", h("a", { href: quizPlace(evaluated_quiz, "evaluation") }, evaluated_quiz)] : ["Quiz", report?.study && [" from ", study]], name,
       h("span.quiz-state", stateBadge(quiz)),
       numbers.length > 1 && choice("Showing", { value: version.number, onchange: ({ target }) => go(quizPlace(name, current, target.value)) }, numbers)),
     tabs("pages", "Quiz", pages.map((page) => ({ href: quizPlace(name, page, asked && version.number), title: PAGES[page], isCurrent: page === current }))),

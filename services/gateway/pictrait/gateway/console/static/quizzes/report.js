@@ -1,33 +1,34 @@
-import { fileAddress } from "../kit/api.js";
-import { badge, card, figures, h, next, notes, table } from "../kit/dom.js";
+import { fileAddress, get } from "../kit/api.js";
+import { badge, bullets, card, empty, figures, h, next, notes, table } from "../kit/dom.js";
 import { path, quizPlace } from "../kit/places.js";
-import { count, decimal, number, spelled } from "../kit/words.js";
+import { decimal, number, percent, spelled } from "../kit/words.js";
 
-const EVIDENCE = {
-  observed: "These figures rest on answers that real people gave.",
-  replayed: "These figures rest on people’s ratings or earlier answers, replayed as answers to this quiz.",
-  inferred: "These figures rest on answers inferred from people’s favorites. Run an evaluation to see real ones.",
-  simulated: "The people were simulated, so the scores mean nothing about real people.",
-};
+export default async function reportPage({ name }, version) {
+  if (!version.content.evaluated_quiz) return versionReport(name, version);
+  // An evaluation holds a copy of its source's report. Its own is that of the version which its analysis added.
+  const { quiz, result } = await get(path`evaluations/${name}`);
+  if (!result) {
+    return empty("Not analyzed yet", `This evaluation of ${quiz} has a report once its answers are analyzed.`,
+      next(quizPlace(quiz, "evaluation"), "Analyze the answers"));
+  }
+  return versionReport(quiz, await get(path`quizzes/${quiz}/versions/${result.new_version}`));
+}
 
-export default function reportPage({ name }, { number: version, content: { report, forms } }) {
-  const { traits } = report.forms[0];
-  const validated = traits.filter((trait) => trait.validated).length;
+function versionReport(name, { number: version, content: { report, forms } }) {
+  const [headline = "Accuracy", ...findings] = report.verdict;
   const file = (ending) => fileAddress(path`quizzes/${name}/report.${ending}`, { version });
   return [
-    card(validated ? `${validated} of ${count(traits.length, "trait")} can be measured` : "No trait can be measured yet",
-      h("p", validated
-        ? "A trait is validated when the quiz beats guessing the average, on people whom the build held back. Respondents see a score only for those."
-        : "For no trait is it clear that the quiz beats guessing the average, so respondents would see no score. More people may change that."),
-      h(report.evidence === "simulated" ? "p.notice" : "p", EVIDENCE[report.evidence]),
+    card(headline,
+      bullets(findings),
       figures(["People", number(report.people)], ["Pictures", number(report.images)], ["Questions", number(forms[0].scorer.adaptive?.length ?? forms[0].questions.length)], ["Evidence", spelled(report.evidence)]),
-      table("Accuracy", ["Trait", "Verdict", "Agreement (r)", "Typical error", "Error of guessing"], traits.map((trait) => [
+      table("Accuracy", ["Trait", "Verdict", "Agreement (r)", "Typical error", "Error of guessing"], report.forms[0].traits.map((trait) => [
         spelled(trait.trait),
-        trait.validated ? badge("Validated", "good") : badge("Not validated"),
+        h("div.badges", badges(trait, report)),
         [h("b", decimal(trait.r)), " ", h("span.small", `${decimal(trait.r_low)} to ${decimal(trait.r_high)}`)],
         decimal(trait.rmse),
         decimal(trait.baseline_rmse),
       ])),
+      h("p.small", "Errors are in each trait’s own units. Respondents see a score only for a trait that beats guessing the average."),
       notes(report.notes),
       h("div.actions", next(quizPlace(name, "preview", version), "Try the quiz"))),
     h("div.between", h("h2", "The full report"),
@@ -36,5 +37,17 @@ export default function reportPage({ name }, { number: version, content: { repor
         h("a", { href: file("html"), download: true }, "Save as HTML"),
         h("a", { href: file("json"), download: true }, "Save the numbers"))),
     h("iframe.report", { title: "The full report", sandbox: true, loading: "lazy", src: file("html") }),
+  ];
+}
+
+/** None is green: beating a guess is the least that a quiz can do. */
+function badges({ trait, validated, rmse, baseline_rmse }, { details, discriminant }) {
+  if (!validated) return badge("Not validated", "bad");
+  const groups = details.find((detail) => detail.trait === trait)?.groups ?? [];
+  const biasedBy = new Set(groups.filter(({ bias_low, bias_high }) => bias_low > 0 || bias_high < 0).map(({ covariate }) => covariate));
+  return [
+    badge(`Beats guessing by ${percent(1 - rmse / baseline_rmse)}`),
+    discriminant?.same_scores.some(({ traits }) => traits.includes(trait)) && badge("Shares its score", "busy"),
+    [...biasedBy].map((covariate) => badge(`Biased by ${covariate}`, "busy")),
   ];
 }

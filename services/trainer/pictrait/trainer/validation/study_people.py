@@ -1,0 +1,35 @@
+"""Who a study's quizzes may have learned from, so that they are never taken for new people."""
+
+from dataclasses import dataclass
+
+from pictrait.runtime.channels import Connection
+from pictrait.runtime.errors import NotFoundError
+from pictrait.trainer.studies.quiz_client import finished_attempts, same_version
+from pictrait.trainer.studies.workbench import Workbench
+
+
+@dataclass(frozen=True)
+class StudyPeople:
+    """ids: casefolded. anonymous: real people who finished a calibration without one. is_lost: the study is gone."""
+
+    ids: frozenset[str] = frozenset()
+    anonymous: int = 0
+    is_lost: bool = False
+
+    def __contains__(self, person: str) -> bool:
+        return person.casefold() in self.ids
+
+
+def study_people(bench: Workbench, quiz_service: Connection, study: str) -> StudyPeople:
+    """study: "" for a ready-made deck, whose people were found elsewhere."""
+    try:
+        calibrations = bench.studies.summary(study).calibrations
+    except NotFoundError:
+        return StudyPeople(is_lost=bool(study))
+    ids, anonymous = bench.studies.people_ids(study), 0
+    for one in calibrations:
+        if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
+            given = [attempt.participant_id for attempt in finished_attempts(quiz_service, version)]
+            ids.update(filter(None, given))
+            anonymous += 0 if one.simulated else given.count("")
+    return StudyPeople(frozenset(one.casefold() for one in ids), anonymous)
