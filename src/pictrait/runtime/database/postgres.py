@@ -22,8 +22,6 @@ _SERVER_PATIENCE = {
     "tcp_keepalives_idle": "10s",
     "tcp_keepalives_interval": "2s",
     "tcp_user_timeout": "20s",
-    # For a migration, and for a transaction that only reads and so holds up no writer.
-    "idle_in_transaction_session_timeout": "60s",
 }
 # SQLSTATEs. The first is what a former primary answers after a failover.
 _READ_ONLY, _LEFT_IDLE = "25006", "25P03"
@@ -41,9 +39,10 @@ def database_url(settings: Settings) -> sa.URL:
 
 
 class Postgres:
-    def __init__(self, settings: Settings, name: str) -> None:
+    def __init__(self, settings: Settings, name: str, idle_limit: str = "60s") -> None:
+        """idle_limit: for a transaction that sets none, such as a migration, or a read, which holds up no writer."""
         self._schema = schema_of(name)
-        session = {"search_path": self._schema, **_SERVER_PATIENCE}
+        session = {"search_path": self._schema, "idle_in_transaction_session_timeout": idle_limit, **_SERVER_PATIENCE}
         options = " ".join(f"-c {name}={value}" for name, value in session.items())
         self.engine = sa.create_engine(
             database_url(settings),

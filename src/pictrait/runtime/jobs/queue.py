@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 from google.protobuf.message import Message
@@ -13,16 +13,13 @@ from pictrait.api.jobs.v1.jobs_pb2 import Job
 from pictrait.runtime import disk
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.errors import PreconditionError
+from pictrait.runtime.jobs.heartbeat import Heartbeat
 from pictrait.runtime.jobs.reserve import Reserve
 from pictrait.runtime.jobs.running import RunningJob, Work
 from pictrait.runtime.jobs.store import JobStore
-from pictrait.runtime.jobs.workers import Heartbeat
 from pictrait.runtime.logs import log, log_failure
 from pictrait.runtime.settings import Settings
 from pictrait.runtime.telemetry.metrics import OPEN_JOBS
-
-if TYPE_CHECKING:
-    from pictrait.runtime.jobs.engine import Engine
 
 Request = TypeVar("Request", bound=Message)
 
@@ -41,7 +38,7 @@ class JobQueue:
         self._lock = FileLock(settings.folder("run") / f"{service}-jobs.lock", thread_local=False)
         self._heartbeat = Heartbeat(database, settings.worker_timeout_seconds) if settings.database_url else None
         self._reserve = None if settings.database_url else Reserve(settings.folder("run") / f"{service}-jobs.reserve")
-        self._engine: Engine | None = None
+        self._is_worker = False
         self._enqueued: set[str] = set()
         self._kinds: dict[str, Work] = {}
         self._woken = threading.Event()
@@ -108,25 +105,28 @@ class JobQueue:
             for job_id in open_jobs:
                 self.store.stop(job_id, lambda report: report.failed("UNAVAILABLE", disk.FULL))
             return
-        self._engine = self._engine or self._launch()
+        if not self._is_worker:
+            self._become_worker()
         if self._heartbeat and dead:
             log.warning("taking over from silent workers", workers=dead)
-            self._engine.take_over(dead)
+            self.store.workflows.take_over(dead)
             self._heartbeat.forget(dead)
         for job_id in open_jobs:
             if job_id in self._enqueued:
                 self.store.get(job_id)  # This closes a job that has ended with nobody watching.
             else:
-                self._engine.enqueue(job_id)
+                self.store.workflows.enqueue_job(job_id)
         self._enqueued = set(open_jobs)
         OPEN_JOBS.set(len(open_jobs) + self.store.workflows.count_open_parts())
 
-    def _launch(self) -> "Engine":
+    def _become_worker(self) -> None:
+        """Raises `Timeout` if another process of the home is the worker."""
         if not self._heartbeat:
             self._lock.acquire(timeout=0)
         # Imported here so that calls which start no job need not wait for DBOS.
-        from pictrait.runtime.jobs.engine import Engine
+        from pictrait.runtime.jobs.worker import start_worker
 
         # A home's one worker keeps its name, so that it takes up its own jobs as soon as it is back.
-        worker = self._heartbeat.worker if self._heartbeat else "home"
-        return Engine(self._service, worker, self.store, self._kinds)
+        name = self._heartbeat.worker if self._heartbeat else "home"
+        start_worker(self._service, name, self.store, self._kinds)
+        self._is_worker = True

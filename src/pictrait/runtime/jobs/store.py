@@ -134,10 +134,7 @@ class JobStore:
 
     def _report(self, row: Row) -> Report:
         stored = Report(**row.report)
-        if stored.done:
-            return stored
-        workflow = self.workflows.of_job(row.id)
-        return self.workflows.report(workflow, stored) if workflow else stored
+        return stored if stored.done else self.workflows.report_of_job(row.id, stored)
 
 
 def _close(connection: sa.Connection, job_id: str, last: Report) -> Report:

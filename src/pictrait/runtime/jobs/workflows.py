@@ -1,16 +1,17 @@
-"""Open jobs as DBOS holds them. Any process can enqueue, read and cancel them here, without being a worker."""
+"""Open jobs as DBOS holds them. Any process can read and cancel them. Only a worker enqueues them or reports."""
 
 import base64
+import contextvars
 import hashlib
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
 from dbos import DBOS, DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
-from sqlalchemy.engine.interfaces import DBAPIConnection
+from dbos import error as dbos_error
 
 from pictrait.runtime.database.postgres import Postgres, schema_of
 from pictrait.runtime.disk import disk_trouble
@@ -22,37 +23,26 @@ from pictrait.runtime.settings import Settings
 APPLICATION_VERSION = "2"
 # Each names a workflow and its queue. In one queue, jobs that wait for their parts could leave them no place to run.
 JOBS, PARTS = "jobs", "parts"
-# The event in which a workflow publishes its `Report`.
-REPORT = "report"
 MAX_STARTS = 10
 
+# The event in which a workflow publishes its `Report`.
+_REPORT = "report"
 _LOCK_WAIT_SECONDS = 30
-_OPEN = ["ENQUEUED", "PENDING"]
-
-
-@dataclass(frozen=True)
-class Workflow:
-    """status: DBOS's own, such as "ENQUEUED", "PENDING" (which means running) or "CANCELLED"."""
-
-    id: str
-    status: str
-
-    @property
-    def waiting(self) -> bool:
-        return self.status == "ENQUEUED"
+_WAITING, _RUNNING = "ENQUEUED", "PENDING"
 
 
 class Workflows:
     """A job's workflow has the id "<job>/job", and its parts "<job>/part/<hash of the request>".
 
     DBOS ignores a second workflow with the same id, so enqueueing is safe to repeat. The ids also tie parts to their
-    job: DBOS's own children cannot be started from a step, and a task runs as one because it is not deterministic.
+    job: DBOS's own children cannot be started from a step, and a job runs as one because it is not deterministic.
     """
 
     def __init__(self, service: str, settings: Settings) -> None:
         self.schema = schema_of(f"{service}_queue")
         if settings.database_url:
-            self.engine = _postgres_engine(settings, f"{service}_queue")
+            # A worker that freezes in the middle of a report holds a lock that the takeover of its job must wait for.
+            self.engine = Postgres(settings, f"{service}_queue", idle_limit="10s").engine
         else:
             self.engine = _sqlite_engine(str(settings.folder("databases") / f"{service}-queue.sqlite"))
         with _outages():
@@ -66,34 +56,71 @@ class Workflows:
         )
 
     def enqueue_job(self, job_id: str) -> None:
-        with _outages():
-            self._client.enqueue(_options(JOBS, _job_workflow(job_id)), job_id)
+        self._enqueue(JOBS, {_job_workflow(job_id): [job_id]})
 
     def enqueue_parts(self, job_id: str, kind: str, requests: Sequence[bytes]) -> list[str]:
         """Returns their workflows' ids."""
         ids = [_part_prefix(job_id) + hashlib.sha256(kind.encode() + request).hexdigest() for request in requests]
-        with _outages(), self.engine.begin() as connection:
-            for part_id, request in zip(ids, requests, strict=True):
-                encoded = base64.b64encode(request).decode()
-                self._client.enqueue_in_transaction(connection, _options(PARTS, part_id), job_id, kind, encoded)
+        arguments = [[job_id, kind, base64.b64encode(request).decode()] for request in requests]
+        self._enqueue(PARTS, dict(zip(ids, arguments, strict=True)))
         return ids
 
-    def of_job(self, job_id: str) -> Workflow | None:
-        """None until it has been enqueued."""
-        return next(iter(self._list(workflow_ids=[_job_workflow(job_id)])), None)
+    def take_over(self, dead_workers: list[str]) -> None:
+        DBOS.recover_workflows(dead_workers)
 
-    def parts_of(self, job_id: str) -> list[Workflow]:
-        return self._list(workflow_id_prefix=_part_prefix(job_id))
+    def publisher(self) -> Callable[[Report], bool]:
+        """DBOS accepts a report only from the run that owns the workflow. That stops a cancelled or a stale run."""
+        # DBOS knows the run by its context, and a job may report from threads of its own.
+        context = contextvars.copy_context()
+
+        def try_to_publish(report: Report) -> bool:
+            try:
+                context.copy().run(DBOS.set_event, _REPORT, asdict(report))
+            except (dbos_error.DBOSWorkflowConflictIDError, sa.exc.IntegrityError):
+                # The second is what a part gets once it has been deleted.
+                return False
+            return True
+
+        return try_to_publish
+
+    def last_published(self, workflow_id: str) -> Report | None:
+        with _outages():
+            published = self._client.get_event(workflow_id, _REPORT, timeout_seconds=0)
+        return Report(**published) if published else None
+
+    def report_of_job(self, job_id: str, first: Report) -> Report:
+        found = self._list(workflow_ids=[_job_workflow(job_id)])
+        return self._report(found[0], first) if found else first
+
+    def reports_of_parts(self, job_id: str, wanted: Container[str]) -> dict[str, Report]:
+        """By their ids. Parts that are still waiting are left out."""
+        started = [part for part in self._list(workflow_id_prefix=_part_prefix(job_id)) if part.status != _WAITING]
+        return {part.workflow_id: self._report(part, Report()) for part in started if part.workflow_id in wanted}
 
     def count_open_parts(self) -> int:
-        return len(self._list(queue_name=PARTS, status=_OPEN, app_version=APPLICATION_VERSION))
+        return len(self._list(queue_name=PARTS, status=[_WAITING, _RUNNING], app_version=APPLICATION_VERSION))
 
-    def report(self, workflow: Workflow, initial: Report) -> Report:
-        """Its latest report, or `initial` if it has made none, ended as DBOS says if it could not say so itself."""
+    def cancel(self, job_id: str) -> None:
         with _outages():
-            published = self._client.get_event(workflow.id, REPORT, timeout_seconds=0)
-        report = Report(**published) if published else initial
-        if report.done or workflow.status in _OPEN:
+            self._client.cancel_workflow(_job_workflow(job_id))
+
+    def delete_parts(self, job_id: str) -> None:
+        """Those that are running stop at their next report."""
+        if parts := self._list(workflow_id_prefix=_part_prefix(job_id)):
+            with _outages():
+                self._client.delete_workflows([part.workflow_id for part in parts])
+
+    def _enqueue(self, queue: str, arguments_by_id: Mapping[str, list[str]]) -> None:
+        options: EnqueueOptions = {"workflow_name": queue, "queue_name": queue, "app_version": APPLICATION_VERSION}
+        with _outages(), self.engine.begin() as connection:
+            for workflow_id, arguments in arguments_by_id.items():
+                self._client.enqueue_in_transaction(connection, {**options, "workflow_id": workflow_id}, *arguments)
+        DBOS.wake_queue(queue)
+
+    def _report(self, workflow: WorkflowStatus, first: Report) -> Report:
+        """Its latest report, ended as DBOS says if the workflow could not say so itself."""
+        report = self.last_published(workflow.workflow_id) or first
+        if report.done or workflow.status in (_WAITING, _RUNNING):
             return report
         if workflow.status == "CANCELLED":
             return report.cancelled()
@@ -102,20 +129,9 @@ class Workflows:
             return report.failed("ABORTED", message)
         return report.failed("INTERNAL", "The job ended without a result. The server's log has the details.")
 
-    def cancel(self, job_id: str) -> None:
+    def _list(self, **filters: Any) -> list[WorkflowStatus]:
         with _outages():
-            self._client.cancel_workflow(_job_workflow(job_id))
-
-    def delete_parts(self, job_id: str) -> None:
-        """Those that are running stop at their next report."""
-        if parts := self.parts_of(job_id):
-            with _outages():
-                self._client.delete_workflows([part.id for part in parts])
-
-    def _list(self, **filters: Any) -> list[Workflow]:
-        with _outages():
-            found: list[WorkflowStatus] = self._client.list_workflows(load_input=False, load_output=False, **filters)
-        return [Workflow(each.workflow_id, each.status) for each in found]
+            return self._client.list_workflows(load_input=False, load_output=False, **filters)
 
 
 def _job_workflow(job_id: str) -> str:
@@ -124,22 +140,6 @@ def _job_workflow(job_id: str) -> str:
 
 def _part_prefix(job_id: str) -> str:
     return f"{job_id}/part/"
-
-
-def _options(name: str, workflow_id: str) -> EnqueueOptions:
-    return {"workflow_name": name, "queue_name": name, "workflow_id": workflow_id, "app_version": APPLICATION_VERSION}
-
-
-def _postgres_engine(settings: Settings, name: str) -> sa.Engine:
-    engine = Postgres(settings, name).engine
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: DBAPIConnection, _record: object) -> None:
-        # A worker that freezes in the middle of a report holds a lock that the takeover of its job must wait for.
-        connection.cursor().execute("SET idle_in_transaction_session_timeout = '10s'")
-        connection.commit()
-
-    return engine
 
 
 def _sqlite_engine(file: str) -> sa.Engine:
