@@ -27,6 +27,7 @@ def make_files(pictrait, folder):
     shutil.make_archive(folder / "more", "zip", folder / "more")
     for name, photo in (("cat.jpg", "cat-00.jpg"), ("dog.jpg", "dahlia-00.jpg")):
         shutil.copy(photos / photo, folder / name)
+    (folder / "key.csv").write_text("image,question,trait,direction\ncat-00.jpg,1,grit,high\ndahlia-00.jpg,1,grit,low")
     (folder / "examples").symlink_to(ROOT / "examples")
 
 

@@ -52,17 +52,26 @@ class KeyedQuestions:
             )
         self._by_name = {images[at].name: (one, at) for one in self.questions for at in one.pictures}
 
+    def pictures(self) -> list[list[int]]:
+        """Each question's, as positions in the study."""
+        return [list(question.pictures) for question in self.questions]
+
+    def has_question(self, names: Sequence[str]) -> bool:
+        """Whether these pictures all belong to one of the questions."""
+        found = [self._by_name[name][0] for name in names if name in self._by_name]
+        return len(found) == len(names) and all(question is found[0] for question in found)
+
     def picture_named(self, name: str) -> AuthoredPicture:
         question, position = self._by_name[name]
         return question.pictures[position]
 
     def reword(self, question: FormQuestion) -> None:
-        """Gives one of the key's questions its label, its prompt and its captions."""
+        """Gives one of the key's questions its label and its captions, and its prompt unless it has one."""
         keyed, _ = self._by_name[pictures_named(question)[0]]
         question.concept = keyed.label
-        question.prompt = keyed.prompt
+        question.prompt = question.prompt or keyed.prompt
         if self.format.has_one_picture:
-            question.text = self.picture_named(question.picture.image).caption
+            question.text = question.text or self.picture_named(question.picture.image).caption
         else:
             for option in question.options:
                 option.text = self.picture_named(option.image).caption

@@ -15,6 +15,7 @@ from pictrait.runtime.errors import AlreadyExistsError, InvalidInputError, NotFo
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.names import checked_name
 from pictrait.scoring.formats import RATE
+from pictrait.scoring.keyed import AUTHORED
 from pictrait.trainer.collecting.deck_scores import trait_measure
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
@@ -93,6 +94,10 @@ def _inherit_settings(quiz_service: Connection, evaluation: pb.Evaluation) -> No
 
 def _forms(source: Version, both: bool) -> Sequence[Form]:
     forms = source.content.forms[: 1 + both]
+    if source.content.report.evidence == AUTHORED:
+        raise PreconditionError(
+            f"{source.quiz} is authored, and has no scores to evaluate yet. Calibrate its study, and build it first."
+        )
     if not forms[0].HasField("scorer") or source.content.questionnaires:
         raise PreconditionError(f"{source.quiz} is a calibration or an evaluation. Evaluate a quiz that was built.")
     # The forms of a deck that calibrates a study differ only in their unscored pictures.

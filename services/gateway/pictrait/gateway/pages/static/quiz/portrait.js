@@ -18,7 +18,7 @@ export function portraitOf({ progress: { questions, result }, record }, t) {
     .map(([name, trait]) => ({ ...trait, ...wordsOf(trait, t), name, at: placesOf(trait) }));
   const leans = Object.entries(result.leans ?? {})
     .sort(([, a], [, b]) => a.position - b.position)
-    .map(([name, lean]) => leanOf(name, lean, liked, t));
+    .map(([name, lean]) => leanOf(name, lean, chosen, t));
   const leading = result.headline_traits.map((name) => [...traits, ...leans].find((trait) => trait.name === name));
   return {
     pictures,
@@ -57,8 +57,8 @@ function wordsOf(trait, t) {
 }
 
 /** With the pictures that were chosen in place of their ids. */
-function leanOf(name, lean, liked, t) {
-  const endOf = (end) => ({ ...end, name: t(end.name), chosen: liked.filter(({ id }) => end.chosen.includes(id)) });
+function leanOf(name, lean, chosen, t) {
+  const endOf = (end) => ({ ...end, name: t(end.name), chosen: chosen.filter(({ id }) => end.chosen.includes(id)) });
   const ends = { low_end: endOf(lean.low_end), high_end: endOf(lean.high_end) };
   return { ...lean, ...ends, name, label: t(lean.label), text: t(lean.text), summary: summaryOf(lean, t) };
 }
