@@ -26,7 +26,8 @@ demo: $(INSTALLED_TO_SERVE)
 	.venv/bin/pictrait demo
 
 test: $(INSTALLED)
-	.venv/bin/pytest --ignore tests/infra --ignore tests/deploy --ignore tests/install --ignore tests/slow
+	.venv/bin/pytest --numprocesses 2 --dist loadfile \
+		--ignore tests/infra --ignore tests/deploy --ignore tests/install --ignore tests/slow
 
 # Needs PostgreSQL, SeaweedFS's `weed` and, in PICTRAIT_TEST_TRITON, what scripts/triton-venv.sh makes.
 test-infra: $(INSTALLED)
