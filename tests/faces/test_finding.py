@@ -5,8 +5,10 @@ import cv2
 import numpy as np
 import pytest
 
-from pictrait.faces.finding.geometry import Face, crop, whole_picture
+from pictrait.faces.finding.geometry import Face, central_square, crop, whole_picture
+from pictrait.faces.finding.loading import FILE_NAME
 from pictrait.faces.finding.search import find_faces
+from pictrait.faces.finding.yunet_network import YuNetNetwork
 from tests.faces.alterations import BLACK, BLUE, masked, tilted
 from tests.faces.photos import PORTRAIT_FACE
 
@@ -66,6 +68,28 @@ def test_every_face_of_a_large_group_photo_is_found_largest_first(detector, port
     assert matched == [0, 1, 2, 3]
 
 
+def test_the_network_finds_what_opencv_finds_with_the_same_file(test_data, portrait):
+    file = test_data / "yunet" / FILE_NAME
+    photo = np.hstack([portrait, np.tile(portrait[::2, ::2], (2, 1, 1)), np.tile(portrait[::4, ::4], (4, 1, 1))])
+    photo = cv2.resize(photo, (660, 390))
+    _, expected = cv2.FaceDetectorYN.create(str(file), "", (660, 390), 0.5).detect(photo[..., ::-1].copy())
+    assert len(expected) >= 7
+    assert YuNetNetwork(file).find(photo, 0.5) == pytest.approx(expected, abs=0.01)
+
+
+@pytest.mark.parametrize("side", [320, 600, 1000, 2500])
+def test_a_crop_is_the_picture_averaged_down(portrait, side):
+    picture = cv2.resize(portrait, (side, side), interpolation=cv2.INTER_CUBIC)
+    expected = cv2.resize(picture, (224, 224), interpolation=cv2.INTER_AREA)
+    assert np.abs(crop(picture, whole_picture(picture)).astype(int) - expected).mean() < 1.5
+
+
+def test_detail_too_fine_for_a_crop_leaves_no_pattern_in_it():
+    stripes = np.zeros((1500, 1500, 3), np.uint8)
+    stripes[:, ::3] = 255
+    assert crop(stripes, Face(750, 750, 830, tilt=10)).std() < 10
+
+
 def test_only_a_small_face_is_flagged(detector, portrait):
     assert not nearest(detector, portrait, 128, 118).too_small
     assert nearest(detector, cv2.resize(portrait, None, fx=0.4, fy=0.4, interpolation=cv2.INTER_AREA), 51, 47).too_small
@@ -78,7 +102,7 @@ def test_a_blank_picture_of_any_shape_has_no_face(detector, shape):
 
 def test_an_already_cropped_picture_keeps_its_central_square(portrait):
     picture = portrait[:224]
-    assert np.array_equal(crop(picture, whole_picture(picture)), picture[:, 16:240])
+    assert np.array_equal(central_square(picture), picture[:, 16:240])
 
 
 def test_reframing_moves_along_the_face_not_the_picture():
@@ -89,6 +113,7 @@ def test_reframing_moves_along_the_face_not_the_picture():
 def test_a_very_long_picture_can_be_cropped(portrait):
     strip = np.pad(portrait[:224, :224], ((0, 0), (17_000, 17_000), (0, 0)))
     assert np.array_equal(crop(strip, whole_picture(strip)), portrait[:224, :224])
+    assert np.array_equal(central_square(strip), portrait[:224, :224])
 
 
 def test_only_the_largest_of_a_crowd_are_kept(detector, portrait):

@@ -11,7 +11,7 @@ import numpy as np
 
 from pictrait.faces.finding.cut_out import is_cut_out
 from pictrait.faces.finding.detection import Detector
-from pictrait.faces.finding.geometry import USUAL_FRAMING, Face, Framing, Pixels, crop, whole_picture
+from pictrait.faces.finding.geometry import USUAL_FRAMING, Face, Framing, Pixels, central_square, crop, whole_picture
 from pictrait.faces.finding.search import find_faces
 from pictrait.faces.model import FaceModel
 from pictrait.faces.scorer.backbone import Backbone, select
@@ -82,7 +82,7 @@ def frame_largest(
     """Up to `most` possible faces, and whether there may be more. The settings choose the detector if none is given."""
     if cropped:
         face = whole_picture(pixels)
-        return [Framed(face, face, crop(pixels, face), vouched=True)], False
+        return [Framed(face, face, central_square(pixels), vouched=True)], False
     faces, truncated = find_faces(detector or configured_detector(), pixels, most, detailed=detailed)
     frames = [(face, face.reframed(framing)) for face in faces]
     return [Framed(face, frame, crop(pixels, frame)) for face, frame in frames], truncated

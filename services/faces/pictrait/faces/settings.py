@@ -13,7 +13,6 @@ from pictrait.runtime.photo_intake import IntakeSettings
 from pictrait.runtime.settings import Folder, Settings
 
 _loading = threading.Lock()
-_load_once = cache(load_detector)
 
 
 class FacesSettings(IntakeSettings):
@@ -36,4 +35,9 @@ def configured_spec() -> ModelSpec:
 def configured_detector() -> Detector:
     """The first call may download it. A process then keeps it, so that a photo always gets the same scores."""
     with _loading:
-        return _load_once(FacesSettings.load().detector, Settings.load().cache)
+        return _load_detector_once()
+
+
+@cache
+def _load_detector_once() -> Detector:
+    return load_detector(FacesSettings.load().detector, Settings.load().cache)

@@ -15,7 +15,8 @@ FACE_SHARE = 0.65
 FACE_CENTER = (0.5, 0.54)
 # Below this many pixels from brow to chin, scores follow the blur more than the face.
 SMALLEST_TO_JUDGE = 48
-LONGEST_WARPED = 32_766  # OpenCV's limit
+# In pixels. A kernel of three cannot average over more.
+LONGEST_STEP = 3
 
 Framing = tuple[float, float, float]
 """How a crop differs from the usual one: its shift right and down, in face sizes, and the ratio of their sides."""
@@ -49,7 +50,7 @@ class Face:
     def from_crop(self, frame: "Face", side: int) -> "Face":
         """This face, which was found in the crop of that side around `frame`, in the pixels of the whole picture."""
         x, y = (frame.to_picture(side) @ (self.x - 0.5, self.y - 0.5, 1) + 0.5).tolist()
-        return Face(x, y, self.size * frame.size / FACE_SHARE / side, self.tilt + frame.tilt)
+        return Face(x, y, self.size * frame.step(side), self.tilt + frame.tilt)
 
     def box(self, width: int, height: int) -> tuple[int, int, int, int]:
         """Left, top, width and height of the upright box, cut to a picture of that size."""
@@ -57,11 +58,14 @@ class Face:
         left, top = max(0, round(self.x - half)), max(0, round(self.y - half))
         return left, top, min(width, round(self.x + half)) - left, min(height, round(self.y + half)) - top
 
+    def step(self, side: int) -> float:
+        """How many of the picture's pixels lie between two of a crop of that side."""
+        return self.size / FACE_SHARE / side
+
     def to_picture(self, side: int) -> NDArray[np.float64]:
         """The (2, 3) affine map from the pixels of a crop of that side to those of the picture."""
-        step = self.size / FACE_SHARE / side
         cos, sin = math.cos(math.radians(self.tilt)), math.sin(math.radians(self.tilt))
-        turn = step * np.array([[cos, -sin], [sin, cos]])
+        turn = self.step(side) * np.array([[cos, -sin], [sin, cos]])
         # OpenCV puts a pixel's center at its index, whereas a face is measured from the picture's corner.
         offset = np.array([self.x, self.y]) - 0.5 - turn @ (np.array(FACE_CENTER) * side - 0.5)
         return np.column_stack([turn, offset])
@@ -76,16 +80,45 @@ def whole_picture(pixels: Pixels) -> Face:
 
 def crop(pixels: Pixels, face: Face, side: int = CROP_SIZE) -> Pixels:
     """The upright (side, side) square around a face. Where it passes the picture's edge, the edge is carried on."""
-    if max(pixels.shape[:2]) > LONGEST_WARPED:
-        reach = 2 * face.size + 4
-        left, top = max(0, int(face.x - reach)), max(0, int(face.y - reach))
-        pixels = pixels[top : int(face.y + reach), left : int(face.x + reach)]
-        face = replace(face, x=face.x - left, y=face.y - top)
-    # A warp only samples, so it is made at no less than the picture's own detail and then averaged down.
-    fine = side * math.ceil(face.size / FACE_SHARE / side)
+    pixels, face = _surroundings(pixels, face)
+    while face.step(side) > LONGEST_STEP and min(pixels.shape[:2]) > 1:
+        pixels, face = _halved(pixels), face.scaled(0.5)
+    # A warp only samples. So first each pixel is spread over a step, by a kernel with the variance of that box filter.
+    variance = face.step(side) ** 2 / 12 if 1 < face.step(side) <= LONGEST_STEP else 0
+    kernel = np.array([variance / 2, 1 - variance, variance / 2])
+    smooth = cv2.sepFilter2D(pixels, -1, kernel, kernel, borderType=cv2.BORDER_REPLICATE)
+    return _warp(np.asarray(smooth, np.uint8), face, side)
+
+
+def central_square(pixels: Pixels) -> Pixels:
+    """The crop of a picture that is already cropped.
+
+    It is supersampled, which is slower than `crop`. Stored models learned from exactly these pixels, and another way of
+    resampling moves their scores by over a point.
+    """
+    pixels, face = _surroundings(pixels, whole_picture(pixels))
+    return resize(_warp(pixels, face, CROP_SIZE * math.ceil(face.step(CROP_SIZE))), CROP_SIZE)
+
+
+def _warp(pixels: Pixels, face: Face, side: int) -> Pixels:
     flags = cv2.INTER_CUBIC | cv2.WARP_INVERSE_MAP
-    square = cv2.warpAffine(pixels, face.to_picture(fine), (fine, fine), flags=flags, borderMode=cv2.BORDER_REPLICATE)
-    return resize(np.asarray(square, np.uint8), side)
+    square = cv2.warpAffine(pixels, face.to_picture(side), (side, side), flags=flags, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(square, np.uint8)
+
+
+def _surroundings(pixels: Pixels, face: Face) -> tuple[Pixels, Face]:
+    """The part of the picture that a crop can reach at any tilt, and the face in that part."""
+    height, width = pixels.shape[:2]
+    reach = 1.25 * face.size + 4
+    left, top = np.clip([face.x - reach, face.y - reach], 0, [width - 1, height - 1]).astype(int).tolist()
+    right, bottom = max(left + 1, int(face.x + reach)), max(top + 1, int(face.y + reach))
+    return pixels[top:bottom, left:right], replace(face, x=face.x - left, y=face.y - top)
+
+
+def _halved(pixels: Pixels) -> Pixels:
+    """The mean of each 2 x 2 block, which OpenCV takes many times faster than any other reduction."""
+    height, width = pixels.shape[0] // 2, pixels.shape[1] // 2
+    return np.asarray(cv2.resize(pixels[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA))
 
 
 def resize(square: Pixels, side: int) -> Pixels:
@@ -99,4 +132,6 @@ def shrink(pixels: Pixels, longest: float) -> tuple[Pixels, float]:
     if scale >= 1:
         return pixels, 1.0
     size = max(1, round(width * scale)), max(1, round(height * scale))
+    while pixels.shape[1] >= 2 * size[0] and pixels.shape[0] >= 2 * size[1]:
+        pixels = _halved(pixels)
     return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8), scale

@@ -4,11 +4,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import cv2
-
 from pictrait.faces.finding.cascade import Cascade
 from pictrait.faces.finding.detection import Detector
 from pictrait.faces.finding.yunet import YuNet
+from pictrait.faces.finding.yunet_network import NotYuNetError
 from pictrait.runtime.errors import InvalidInputError, UnavailableError
 from pictrait.runtime.logs import log
 
@@ -25,7 +24,7 @@ def load_detector(folder: Path | None, cache: Path) -> Detector:
         return _from_hub(cache / FAILURE_FILE)
     try:
         return YuNet(folder / FILE_NAME)
-    except cv2.error:
+    except NotYuNetError:
         raise InvalidInputError(
             f"PICTRAIT_DETECTOR: {folder / FILE_NAME} is missing or damaged. "
             f"Copy it from {HUB_NAME} on the Hugging Face hub, or unset the variable."
@@ -36,13 +35,13 @@ def _from_hub(failure: Path) -> Detector:
     from pictrait.runtime.inference import hub  # Its client is slow to import.
 
     if file := hub.cached_file(HUB_NAME, FILE_NAME):
-        with suppress(cv2.error):
+        with suppress(NotYuNetError):
             return YuNet(file)
     if failure.exists() and time.time() - failure.stat().st_mtime < RETRY_SECONDS:
         return Cascade()
     try:
         return YuNet(hub.download_small_file(HUB_NAME, FILE_NAME, HUB_PATIENCE_SECONDS))
-    except (UnavailableError, cv2.error) as error:
+    except (UnavailableError, NotYuNetError) as error:
         log.info("YuNet could not be downloaded, so the cascade finds faces", cause=str(error))
         with suppress(OSError):  # The cache may be read-only.
             failure.parent.mkdir(parents=True, exist_ok=True)

@@ -1,25 +1,22 @@
 """YuNet (Wu, Peng and Yu 2023) finds faces, and its landmarks align them."""
 
 import math
-import threading
 from dataclasses import replace
 from pathlib import Path
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.faces.finding.detection import SAME_FACE_DISTANCE, Detection, distance
 from pictrait.faces.finding.geometry import Face, Pixels, crop, shrink, whole_picture
+from pictrait.faces.finding.yunet_network import YuNetNetwork
 
-# YuNet finds faces of about 15 to 300 pixels. So it searches a small copy for a portrait's large face, and a larger copy
-# for other faces. That one takes most of the time, and is smaller if a face spans PORTRAIT_SHARE of the longer side.
+# YuNet finds faces of about 15 to 300 pixels. So it searches a small copy for a portrait's large face, and a larger
+# copy for others. That one takes most of the time, and is smaller if a face spans PORTRAIT_SHARE of the longer side.
 PORTRAIT_SIDE, BYSTANDER_SIDE, GROUP_SIDE = 160, 640, 1024
 PORTRAIT_SHARE = 0.2
 # Even a small photo is reduced, since a face of under 20 pixels is not worth the time to find it.
 LARGEST_SCALE = 0.6
-# On a narrower picture, OpenCV gives boxes of infinite size.
-SHORTEST_SIDE = 96
 # A search is generous, because a tilted face gains confidence once it is aligned.
 LEAST_TO_ALIGN, LEAST_ALIGNED = 0.5, 0.7
 
@@ -45,10 +42,8 @@ class YuNet:
     turns: tuple[int, ...] = (90, 180, 270)
 
     def __init__(self, file: Path) -> None:
-        """Raises `cv2.error` if the file is not YuNet."""
-        self._file = file
-        self._networks = threading.local()
-        self._run(np.zeros((PATCH_SIDE, PATCH_SIDE, 3), np.uint8))
+        """Raises `NotYuNetError` if the file is not YuNet."""
+        self._network = YuNetNetwork(file)
 
     def detect(self, pixels: Pixels, detail: float = 1) -> list[Detection]:
         detections = self._search(pixels, PORTRAIT_SIDE)
@@ -91,18 +86,12 @@ class YuNet:
         return Detection(face, (looks[0].confidence + looks[1].confidence) / 2)
 
     def _run(self, pixels: Pixels) -> list[Detection]:
-        # A network keeps the picture that it is searching, so each thread has its own.
-        if not hasattr(self._networks, "mine"):
-            self._networks.mine = cv2.FaceDetectorYN.create(str(self._file), "", (0, 0), LEAST_TO_ALIGN)
-        pixels = np.pad(pixels, [(0, max(0, SHORTEST_SIDE - side)) for side in pixels.shape[:2]] + [(0, 0)])
-        self._networks.mine.setInputSize((pixels.shape[1], pixels.shape[0]))
-        _, rows = self._networks.mine.detect(cv2.cvtColor(pixels, cv2.COLOR_RGB2BGR))
-        return [] if rows is None else [Detection(_face_of(row), float(row[14])) for row in rows if row[3] > 0]
+        return [Detection(_face_of(row), float(row[14])) for row in self._network.find(pixels, LEAST_TO_ALIGN)]
 
 
-def _face_of(row: NDArray[np.float32]) -> Face:
-    """row: the box's left, top, width and height, then x and y of the eyes, the nose and the mouth's corners."""
-    left_eye, right_eye, _, left_corner, right_corner = row[4:14].reshape(5, 2).astype(np.float64)
+def _face_of(row: NDArray[np.float64]) -> Face:
+    """row: one of the network's `Rows`."""
+    left_eye, right_eye, _, left_corner, right_corner = row[4:14].reshape(5, 2)
     landmarks = np.stack([left_eye, right_eye, left_corner, right_corner])
     center = landmarks.mean(axis=0)
     radius = math.sqrt(((landmarks - center) ** 2).sum(axis=1).mean())
