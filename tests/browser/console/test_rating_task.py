@@ -41,16 +41,13 @@ async def test_a_task_is_made_and_rated_and_its_last_page_shows_no_face(page, qu
         await expect(page.get_by_text("How trustworthy does this person look?")).to_be_visible()
         await expect(page.get_by_alt_text("A face")).to_have_js_property("naturalWidth", 210)
         await page.wait_for_timeout(700)  # A new screen ignores taps for half a second.
-        await page.screenshot(path="/tmp/raters/q.png")
         await page.get_by_role("button", name=str(turn % 7 + 1), exact=True).click()
     await expect(page.get_by_text("Thank you for taking part")).to_be_visible()
-    await page.screenshot(path="/tmp/raters/r.png")
     await expect(page.get_by_alt_text("A face")).to_have_count(0)
     assert statuses == [200] * 10
 
     await page.goto("/console/quizzes/trust")
     await sees(page, "10 of 10")
-    await page.screenshot(path="/tmp/raters/c.png", full_page=True)
     async with page.expect_download() as saving:
         await page.get_by_role("link", name="Download the ratings").click()
     assert len((await (await saving.value).path()).read_text().splitlines()) == 11

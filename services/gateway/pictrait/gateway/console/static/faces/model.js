@@ -17,6 +17,7 @@ export default async function modelPage(name) {
   return h("div.stack",
     titleBar("Face model", name, h("a.button.quiet", { href: path`/faces?model=${name}` }, "Try a photo"), mayChange && action("Delete model", askToDelete, "link")),
     h("p.lead", "Accuracy is measured against raters’ mean judgments, on faces that the model had not seen."),
+    name !== BUILT_IN && h("p.small", "The model holds a summary of each training face. Share it only as you would share the photos."),
     versions.map((version) => versionCard(name, version, version.number === live_version, mayChange && makeLive)),
     mayChange && trainingCard(name));
 }

@@ -6,6 +6,7 @@ import { jobSlot } from "../kit/job.js";
 import { photoPicker } from "../kit/picker.js";
 import { go, path } from "../kit/places.js";
 import { upload } from "../kit/upload.js";
+import { confirmAttributes } from "./confirming.js";
 
 const tableGuide = () =>
   h("div.stack",
@@ -30,6 +31,8 @@ export function trainingCard(name) {
     const images = await upload("faces", picker.chosen(), slot.element);
     const ratings = await upload("faces", [...tables.querySelector("input").files].map((file) => ({ name: file.name, file })), slot.element);
     const photos = { images, ratings, attributes: listed(attributes, ","), cropped, ...declarations(values) };
+    const found = await post("faces:checkRatings", { photos });
+    if (!(await confirmAttributes(found.attributes))) return;
     await slot.follow(await post(path`faces/models/${model}:train`, { photos, terms, steps, from_starter, new_model: !name }));
   }
 
