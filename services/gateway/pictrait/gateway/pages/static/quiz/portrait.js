@@ -4,8 +4,10 @@ import { aspectOf } from "./pictures.js";
 const RATED_PICTURES = 3;
 
 /** What the result page and the card both show, in the respondent's language. */
-export function portraitOf({ progress: { questions, result }, record }, t) {
-  const chosen = questions.flatMap((question) => formatOf(question).liked(question));
+export function portraitOf({ progress: { questions, result }, record, preview }, t) {
+  // The faces of a rating task are private, and are no longer served once the attempt is finished.
+  const mayShow = (option) => preview || !option.image_url?.includes("/v1/previews/");
+  const chosen = questions.flatMap((question) => formatOf(question).liked(question)).filter(mayShow);
   // A repeated question shows its pictures twice.
   const liked = [...new Map(chosen.map((option) => [option.image_url, option])).values()];
   const illustrating = (result.headline_questions ?? []).flatMap((id) => liked.filter((option) => option.id === id));
