@@ -26,7 +26,7 @@ def test_the_starter_model_learned_every_attribute():
 
 
 @pytest.mark.parametrize(
-    ("r", "low", "words"), [(-0.08, -0.5, "is weak"), (0.7, 0.1, "is uncertain"), (0.9, 0.8, "two agree")]
+    ("r", "low", "words"), [(-0.08, -0.5, "is weak"), (0.7, 0.1, "is uncertain"), (0.9, 0.8, "scores agree")]
 )
 def test_agreement_is_worded_by_its_strength(r, low, words):
     assert words in verdict(Attribute("warm", 120, 0.8, 0.64, 0.6, 1, r), low, 0.95)
