@@ -56,8 +56,11 @@ def is_whole_and_upright(found: Face, true: Face, added_tilt: float) -> bool:
     return distance(found, true) < 0.2 and 0.8 < found.size / true.size < 1.25 and abs(tilt_error) <= 20
 
 
-def tones(backbone: Backbone) -> None:
-    """A face counts as found if it gets a score. Its true place is where it was found in the plain photo."""
+def tones(backbone: Backbone, *kinds: str) -> None:
+    """A face counts as found if it gets a score. Its true place is where it was found in the plain photo.
+
+    kinds: the rows to measure, by default all.
+    """
     counts: Counter[tuple[str, str]] = Counter()
     names = names_in("london")
     for index, name in enumerate(names):
@@ -65,6 +68,8 @@ def tones(backbone: Backbone) -> None:
         for plain in predict(starter_model(), backbone, photo)[:1]:
             true = plain.framed.face
             for kind, (altered, tilt) in variants(photo, true, index).items():
+                if kinds and kind not in kinds:
+                    continue
                 impressions = predict(starter_model(), backbone, altered)
                 hits = [one for one in impressions if is_whole_and_upright(one.framed.face, true, tilt)]
                 counts[kind, tone_of(name)] += bool(hits)
@@ -88,11 +93,11 @@ def false_alarms(backbone: Backbone) -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[Backbone], None]] = {part.__name__: part for part in (tones, false_alarms)}
-    if len(sys.argv) != 2 or sys.argv[1] not in parts:
+    parts: dict[str, Callable[..., None]] = {part.__name__: part for part in (tones, false_alarms)}
+    if len(sys.argv) < 2 or sys.argv[1] not in parts:
         raise SystemExit(f"Name one part: {', '.join(parts)}.")
     print(f"The detector is {configured_detector().name}.")
-    parts[sys.argv[1]](kept_backbone())
+    parts[sys.argv[1]](kept_backbone(), *sys.argv[2:])
 
 
 if __name__ == "__main__":
