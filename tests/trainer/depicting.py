@@ -1,6 +1,6 @@
 """Simulated people who answer questions whose pictures depict traits, as in "Which is more like you?"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -25,6 +25,12 @@ class Depicting:
         """To some of its own questions, with their pictures in any order."""
         chosen = self.chosen[:, np.concatenate(questions)]
         return Responses(np.ones_like(chosen), chosen)
+
+    def as_favorites(self):
+        """The study as it is imported from a table of chosen pictures, with a folder for each question."""
+        person, image = np.array(np.nonzero(self.chosen), np.int32)
+        folders = {f"question-{number}": shown for number, shown in enumerate(self.questions)}
+        return replace(self.study, person=person, image=image, choices=Choices(), picture_groups=folders)
 
     def keyed_sum(self):
         """For each trait, r of counting the chosen pictures by the key."""

@@ -29,7 +29,7 @@ FOLDS = assign_folds(np.ones(150, bool), seed=0)
 def scores_of(study, by_taste):
     catalog = Catalog(study, 5, 5)
     method = TasteMethod(catalog, BuildSettings()) if by_taste else BoostedMethod(catalog, 0)
-    stand_ins = StandIns(catalog, 0, factors=method.everyone if by_taste else None)
+    stand_ins = StandIns(catalog, 0)
     (trials,) = CrossValidation(method, stand_ins, FOLDS).run(NESTED, 1, no_progress)
     return {out: trial.measured.deviation for out, trial in trials.items()}
 

@@ -7,8 +7,9 @@ import numpy as np
 from pictrait.api.quiz.v1.content_pb2 import QuizContent, Trait
 from pictrait.scoring.items import Floats
 from pictrait.trainer.builds.algorithms.against_key import against_key
-from pictrait.trainer.builds.algorithms.authored_questions import confined_to, favorites_as_answers
+from pictrait.trainer.builds.algorithms.authored_questions import confined_to
 from pictrait.trainer.collecting.loaded_study import LoadedStudy
+from pictrait.trainer.methods.preparation.imported_answers import favorites_as_answers
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
 from pictrait.trainer.studies.pictures.keyed_questions import KeyedQuestions
 from pictrait.trainer.studies.pictures.rate_questions import RateWords, pictures_named

@@ -9,6 +9,7 @@ from pictrait.runtime.progress import Progress, part_of
 from pictrait.trainer.methods.graded.method import GradedMethod
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Form, Method
+from pictrait.trainer.methods.preparation.imported_answers import favorites_as_picks
 from pictrait.trainer.methods.preparation.requirements import (
     check_settings,
     check_study,
@@ -17,7 +18,6 @@ from pictrait.trainer.methods.preparation.requirements import (
     too_few_ratings,
 )
 from pictrait.trainer.methods.preparation.settings import TASTE, BuildSettings
-from pictrait.trainer.methods.taste.factors import Factors
 from pictrait.trainer.methods.taste.method import TasteMethod
 from pictrait.trainer.methods.vgbdt.candidates import candidates_in
 from pictrait.trainer.methods.vgbdt.method import BoostedMethod
@@ -26,15 +26,11 @@ from pictrait.trainer.study import Study
 
 @dataclass(frozen=True)
 class Draft:
-    """factors: everyone's, to infer answers with, if the method has them.
-
-    candidates: how many concepts it could choose among.
-    """
+    """candidates: how many concepts it could choose among."""
 
     settings: BuildSettings
     catalog: Catalog
     method: Method
-    factors: Factors | None
     candidates: int
     forms: list[Form]
 
@@ -44,20 +40,22 @@ def draft_quiz(study: Study, settings: BuildSettings, progress: Progress) -> Dra
     check_study(study, people, settings.pictures_per_question)
     check_settings(study, settings)
     progress(0, "Finding concepts")
+    study = favorites_as_picks(study)
     catalog = Catalog(study, settings.possible_questions(study), settings.pictures_per_question, settings)
     if settings.is_rate:
         progress(0.25, "Learning from the ratings")
         graded = GradedMethod(catalog, settings)
         forms = _forms(graded, catalog, people, part_of(progress, 0.5, 1))
-        return Draft(settings, catalog, graded, None, len(catalog.concepts), forms)
+        return Draft(settings, catalog, graded, len(catalog.concepts), forms)
     candidates = catalog.supported(people) if settings.method == TASTE else candidates_in(catalog, people)
     if not len(candidates) and not settings.pinned:
         raise too_few_preferences(int(people.sum()), settings.options)
     progress(0.25, "Learning from the preferences")
-    taste = TasteMethod(catalog, settings) if settings.method == TASTE else None
-    method: Method = taste or BoostedMethod(catalog, settings.seed)
+    method: Method = (
+        TasteMethod(catalog, settings) if settings.method == TASTE else BoostedMethod(catalog, settings.seed)
+    )
     forms = _forms(method, catalog, people, part_of(progress, 0.5, 1))
-    return Draft(settings, catalog, method, taste.everyone if taste else None, len(candidates), forms)
+    return Draft(settings, catalog, method, len(candidates), forms)
 
 
 def _forms(method: Method, catalog: Catalog, people: NDArray[np.bool_], progress: Progress) -> list[Form]:

@@ -1,16 +1,11 @@
 """Makes a build ask the questions that an author wrote, in place of putting together its own."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from pictrait.scoring.formats.base import PictureFormat
+from pictrait.trainer.methods.preparation.imported_answers import Questions
 from pictrait.trainer.methods.preparation.settings import BuildSettings
-from pictrait.trainer.study import Choices, Study
-
-Questions = Sequence[Sequence[int]]
-"""Each one's pictures. No picture is in two."""
+from pictrait.trainer.study import Study
 
 
 def confined_to(
@@ -33,24 +28,3 @@ def confined_to(
         pinned=[*settings.pinned, *free] if asks_all else settings.pinned,
         excluded_pictures=sorted({*settings.excluded_pictures, *others} - pinned),
     )
-
-
-def favorites_as_answers(questions: Questions, question_format: PictureFormat, study: Study) -> Study:
-    """The study with its favorites as the picks or taps of these questions. It is unchanged if they cannot be that."""
-    question_of, place_of = np.full((2, len(study.pool)), -1)
-    for number, pictures in enumerate(questions):
-        question_of[list(pictures)] = number
-        place_of[list(pictures)] = np.arange(len(pictures))
-    has_favorites = study.rating is None and len(study.image)
-    if not has_favorites or question_format.has_one_picture or (question_of[study.image] < 0).any():
-        return study
-    marks = np.zeros((len(study.traits), len(questions)), np.int64)
-    np.add.at(marks, (study.person, question_of[study.image]), 1 << place_of[study.image])
-    if question_format.is_comparison and np.bitwise_count(marks).max() > 1:
-        return study
-    # Where someone tapped at all, a question with no tap was answered too.
-    is_answered = (marks > 0) | (marks.any(axis=1, keepdims=True) & question_format.has_taps)
-    person, question = np.array(np.nonzero(is_answered), np.int32)
-    asked = [(question_format.name, tuple(pictures)) for pictures in questions]
-    answers = Choices(asked, person, question, marks[is_answered].astype(np.uint16))
-    return replace(study, person=study.person[:0], image=study.image[:0], choices=study.choices.followed_by(answers, 0))

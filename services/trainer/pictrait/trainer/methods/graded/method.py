@@ -20,7 +20,6 @@ from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.concepts import MIN_SUPPORT_PEOPLE
 from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, Form, Question
 from pictrait.trainer.methods.preparation.settings import BuildSettings
-from pictrait.trainer.methods.taste.basis import picture_basis
 from pictrait.trainer.methods.taste.method import PARALLEL_SHARE
 from pictrait.trainer.methods.taste.trait_weights import trait_weights
 
@@ -32,7 +31,7 @@ class GradedMethod:
     def __init__(self, catalog: Catalog, settings: BuildSettings) -> None:
         self._catalog = catalog
         self._settings = settings
-        self._basis = picture_basis(catalog.looks, catalog.study.pool.embeddings)
+        self._basis = catalog.basis
         self._people = catalog.study.with_preferences()
         self._answers = catalog.tables.answers(catalog.rating_cuts)
         self._n_answers = len(catalog.rating_cuts) + 1
@@ -126,7 +125,10 @@ class GradedMethod:
         for batch in unweighted.batches(len(traits)):
             posterior = Posterior(factors.tastes[batch], factors.covariances[batch])
             answers[batch] = unweighted.expected_answers(posterior, responses.of(batch)).means
-        weights, answer_weights = taste_and_answer_weights(factors.loadings, factors.tastes, answers, traits)
+        key = self._catalog.study.key
+        weights, answer_weights = taste_and_answer_weights(
+            factors.loadings, factors.tastes, answers, traits, None if key is None else key[pictures]
+        )
         return replace(unweighted, weights=weights, answer_weights=answer_weights)
 
     def _responses(self, people: NDArray[np.bool_], pictures: list[int]) -> Responses:

@@ -1,6 +1,7 @@
 """What every design of one study shares. None of it is learned across people, so folds can share it too."""
 
 from copy import copy
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
 from pictrait.trainer.methods.preparation.answer_scale import rating_cuts
+from pictrait.trainer.methods.preparation.basis import picture_basis
 from pictrait.trainer.methods.preparation.concepts import CLUSTER_PREFIX, GROUP_PREFIX, find_concepts, least_support
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.preparation.settings import BuildSettings
@@ -39,6 +41,11 @@ class Catalog:
         for feature in self.looks.T:
             feature[:] = rankdata(feature) / len(feature)
         self._find_concepts(questions)
+
+    @cached_property
+    def basis(self) -> NDArray[np.float32]:
+        """(n_pictures, d), the main components of what the pictures look like and show."""
+        return picture_basis(self.looks, self.study.pool.embeddings)
 
     def with_shape(self, questions: int, options: int) -> Self:
         """For a quiz of another length or with other questions, which has other clusters."""

@@ -15,8 +15,9 @@ picture, as in variational Bayesian PCA with missing values (Ilin and Raiko 2010
 the people and standardizes the tastes. Each step's equations are in its docstring.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,23 +59,44 @@ class Factors:
     rating_scale: float = 1.0
 
 
+@dataclass(frozen=True)
+class TraitSlopes:
+    """values: (n_pictures, n_traits), the slope of each picture's appeal on each standardized trait by itself.
+
+    precisions: (n_pictures,), of those slopes, given people's tastes. information: (n_pictures,), sum_i h_ij.
+    """
+
+    values: Floats
+    precisions: Floats
+    information: Floats
+    n_people: int
+
+    def of(self, pictures: NDArray[np.intp]) -> Self:
+        return replace(
+            self,
+            values=self.values[pictures],
+            precisions=self.precisions[pictures],
+            information=self.information[pictures],
+        )
+
+
 def fit_factors(
     preferences: PreferenceTables, basis: NDArray[np.float32], people: NDArray[np.bool_], question_format: PictureFormat
 ) -> Factors:
     """Fit the model for a quiz in that format. basis: (n_pictures, d). people: (n_people,), whom to learn from."""
+    return _VariationalFit(preferences, basis, people).run(question_format)
+
+
+def fit_factors_and_slopes(
+    preferences: PreferenceTables,
+    basis: NDArray[np.float32],
+    people: NDArray[np.bool_],
+    question_format: PictureFormat,
+    traits: Floats,
+) -> tuple[Factors, TraitSlopes]:
+    """The same factors. traits: those people's, standardized. They are looked at only once the fit has ended."""
     fit = _VariationalFit(preferences, basis, people)
-    appeals = fit.sample_appeals()
-    changes: list[float] = []
-    while not should_stop(changes):
-        fit.update_pictures()
-        fit.update_people()
-        fit.standardize()
-        previous, appeals = appeals, fit.sample_appeals()
-        changes.append(float(np.linalg.norm(appeals - previous) / (np.linalg.norm(appeals) or 1)))
-    offsets = fit.loadings[:, 0].copy()
-    if question_format.has_taps:
-        offsets += fit.judged.like_shifts(fit.tastes, fit.loadings)
-    return Factors(offsets, fit.loadings[:, 1:], fit.tastes[:, 1:], fit.covariances, fit.judged.scale)
+    return fit.run(question_format), fit.slopes_on(traits)
 
 
 def should_stop(changes: list[float]) -> bool:
@@ -108,6 +130,35 @@ class _VariationalFit:
         self.covariances = np.zeros((n_people, k, k))
         self._ridge = Ridge(basis, _estimate_precisions(self._picture_information()))
         self._loading_degrees_of_freedom = 0.0
+
+    def run(self, question_format: PictureFormat) -> Factors:
+        appeals = self.sample_appeals()
+        changes: list[float] = []
+        while not should_stop(changes):
+            self.update_pictures()
+            self.update_people()
+            self.standardize()
+            previous, appeals = appeals, self.sample_appeals()
+            changes.append(float(np.linalg.norm(appeals - previous) / (np.linalg.norm(appeals) or 1)))
+        offsets = self.loadings[:, 0].copy()
+        if question_format.has_taps:
+            offsets += self.judged.like_shifts(self.tastes, self.loadings)
+        return Factors(offsets, self.loadings[:, 1:], self.tastes[:, 1:], self.covariances, self.judged.scale)
+
+    def slopes_on(self, traits: Floats) -> TraitSlopes:
+        """The slope through taste plus a step on the residuals r: v_j . Cov(z, y) + sum_i r_ij y_i / sum_i h_ij."""
+        judged, favored = self.judged, self.favored
+        tastes, loadings = self.tastes[:, 1:], self.loadings[:, 1:]
+        information = self._picture_information()
+        through_taste = loadings @ ((tastes.T * favored.counts) @ traits)
+        through_taste -= favored.shares @ through_taste
+        gradient = favored.gradient_for_pictures(traits) - favored.information[:, None] * through_taste
+        residuals, overstated = judged.residuals(self.tastes, self.loadings)
+        gradient[judged.pictures] += residuals.to_columns(traits)
+        variances = information.copy()
+        variances[judged.pictures] -= overstated.column_sums()
+        values = gradient / information[:, None] + loadings @ (tastes.T @ traits) / len(traits)
+        return TraitSlopes(values, information**2 / np.maximum(variances, 0.1 * information), information, len(traits))
 
     def update_pictures(self) -> None:
         """Learn the prior (m, s), and then each picture's posterior:

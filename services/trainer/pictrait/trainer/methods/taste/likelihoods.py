@@ -69,6 +69,11 @@ class Judged:
             shifts[self.pictures] += (excess - shared * information) / (information + _SHIFT_SD**-2)
         return shifts
 
+    def residuals(self, tastes: Floats, loadings: Floats) -> list[BlockMatrix]:
+        """The gradient at the fitted appeals, and how far the information overstates its variance."""
+        appeals = zip(self._blocks, self._appeals(tastes, loadings), strict=True)
+        return self._matrices(block.residuals(appeal, self.scale) for block, appeal in appeals)
+
     def _appeals(self, tastes: Floats, loadings: Floats) -> list[Singles]:
         by_person, by_column = tastes.astype(np.float32), loadings[self.pictures].astype(np.float32)
         return [block.products(by_person, by_column) for block in self._blocks]
@@ -109,6 +114,12 @@ class _Judgments(Block):
             self._picked - picked + picked * picking,
         ]
         return np.concatenate(gradient, dtype=np.float32), np.concatenate(information, dtype=np.float32)
+
+    def residuals(self, appeal: Singles, scale: float) -> tuple[Singles, Singles]:
+        """Each row's gradient at that appeal; and p^2 for a pick, whose variance is p (1 - p) and not p."""
+        gradient, information = self.expansion(appeal, scale)
+        is_pick = np.arange(self.rows) >= self.rows - len(self._picked)
+        return gradient - information * appeal, information**2 * is_pick
 
     def like_misfit(self, appeal: Singles) -> tuple[Singles, Singles]:
         """For each rating: whether it is a like, less the chance of that; and its variance. 0 for the other rows."""

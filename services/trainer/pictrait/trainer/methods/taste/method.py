@@ -14,10 +14,8 @@ from pictrait.scoring.taste import TasteScorer
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Form, Question
 from pictrait.trainer.methods.preparation.settings import BuildSettings
-from pictrait.trainer.methods.taste.basis import picture_basis
-from pictrait.trainer.methods.taste.factors import Factors, fit_factors
 from pictrait.trainer.methods.taste.questions import Chooser
-from pictrait.trainer.methods.taste.trait_weights import trait_weights
+from pictrait.trainer.methods.taste.trait_model import TraitModel, fit_trait_model
 
 # An adaptive form chooses among this many times the questions that it asks.
 BANK_SIZE = 2
@@ -26,29 +24,28 @@ PARALLEL_SHARE = 0.95
 
 
 class TasteMethod:
-    """everyone: the factors of all who have preferences."""
-
     def __init__(self, catalog: Catalog, settings: BuildSettings) -> None:
         self._catalog, self._settings = catalog, settings
         self._format = settings.format_for(catalog.study)
-        self._basis = picture_basis(catalog.looks, catalog.study.pool.embeddings)
         self._people = catalog.study.with_preferences()
-        self.everyone = self._fit(self._people)
-        self._pins = _with_composed(settings.pinned, catalog)
-        # An earlier build chose these by the traits of the very people whom a fold holds out.
-        self._fold_pins = [pin for place, pin in enumerate(self._pins) if place not in settings.learned_pins]
+        self._everyone = self._fit(self._people)
 
     def design(self, people: NDArray[np.bool_], n_forms: int, progress: Progress) -> list[Form]:
         catalog, settings = self._catalog, self._settings
         progress(0, "Learning tastes")
-        factors = self._factors(people)
+        is_everyone = np.array_equal(people, self._people)
+        model = self._everyone if is_everyone else self._fit(people)
         traits = np.ma.masked_invalid(catalog.study.traits[people])
-        weights = trait_weights(factors, catalog.study.traits[people])
         progress(0.5, "Choosing questions")
         length = min(BANK_SIZE * catalog.questions, MAX_QUESTIONS) if settings.adaptive else catalog.questions
-        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._format)
-        pins = self._pins if np.array_equal(people, self._people) else self._fold_pins
-        forms, _ = chooser.choose(catalog.supported(people), [length] * n_forms, pins)
+        chooser = self._chooser(model)
+        # An earlier build chose the learned pins by the traits of the very people whom a fold holds out.
+        pins = [
+            pin for place, pin in enumerate(self._pins(chooser)) if is_everyone or place not in settings.learned_pins
+        ]
+        forms, told = chooser.choose(catalog.supported(people), [length] * n_forms, pins)
+        # Answers could reveal all of a taste, but not all of a trait. Then precision is a share of what the form tells.
+        knowable = told[0] / (model.weights**2).sum() if model.has_direct_effects else 1.0
         rng, means, sds = np.random.default_rng(settings.seed), traits.mean(axis=0), traits.std(axis=0)
         designed = []
         for form, questions in enumerate(forms):
@@ -56,53 +53,52 @@ class TasteMethod:
             # The order of choosing would give away which pictures weigh most.
             shuffled = [replace(one, pictures=rng.permutation(one.pictures).tolist()) for one in questions[pinned:]]
             asked = questions[:pinned] + shuffled
-            scorer = self._scorer(factors, asked, means.filled(0), weights * sds.filled(0))
-            order = AdaptiveOrder(min(catalog.questions, len(asked)), settings.precision or 0.0, pinned)
+            scorer = self._scorer(model, asked, means.filled(0), model.weights * sds.filled(0))
+            order = AdaptiveOrder(min(catalog.questions, len(asked)), knowable * (settings.precision or 0.0), pinned)
             designed.append(Form(asked, scorer, order if settings.adaptive else None))
         return designed
 
     def allows_two_forms(self) -> bool:
         """Whether a second form costs the first little. An adaptive form has a better use for spare pictures."""
-        catalog, factors, pinned = self._catalog, self.everyone, self._pins
+        catalog = self._catalog
         if self._settings.adaptive:
             return False
-        weights = trait_weights(factors, catalog.study.traits[self._people])
-        chooser = Chooser(catalog, factors.offsets, factors.loadings, weights, self._format)
+        chooser = self._chooser(self._everyone)
         candidates = catalog.supported(self._people)
+        pinned = self._pins(chooser)
         alone, shared = (chooser.choose(candidates, [catalog.questions] * forms, pinned)[1] for forms in (1, 2))
         return min(shared) >= PARALLEL_SHARE * alone[0]
 
-    def _factors(self, people: NDArray[np.bool_]) -> Factors:
-        return self.everyone if np.array_equal(people, self._people) else self._fit(people)
+    def _fit(self, people: NDArray[np.bool_]) -> TraitModel:
+        tables = self._catalog.tables
+        model = fit_trait_model(self._catalog, people, self._format)
+        return _with_tap_level(model) if self._format.has_taps and not (tables.ratings or tables.likes) else model
 
-    def _fit(self, people: NDArray[np.bool_]) -> Factors:
-        preferences = self._catalog.tables
-        factors = fit_factors(preferences, self._basis, people, self._format)
-        if self._format.has_taps and not (preferences.ratings or preferences.likes):
-            return _with_tap_level(factors)
-        return factors
+    def _chooser(self, model: TraitModel) -> Chooser:
+        return Chooser(self._catalog, model.offsets, model.loadings, model.weights, self._format)
+
+    def _pins(self, chooser: Chooser) -> list[Sequence[int]]:
+        """The pins, then the best composed questions that there is room for, whole, as they were calibrated."""
+        catalog = self._catalog
+        pins = list(self._settings.pinned)
+        composed = catalog.composed
+        if len(pins) + len(composed) > catalog.questions > len(pins):
+            composed = chooser.best_first(composed, pins)
+        for pictures in composed:
+            if len(pins) < catalog.questions and all(set(pictures).isdisjoint(pin) for pin in pins):
+                pins.append(pictures)
+        return pins
 
     def _scorer(
-        self, factors: Factors, questions: Sequence[Question], means: NDArray[np.float64], weights: NDArray[np.float64]
+        self, model: TraitModel, questions: Sequence[Question], means: NDArray[np.float64], weights: NDArray[np.float64]
     ) -> TasteScorer:
         pictures = [picture for question in questions for picture in question.pictures]
         starts = (0, *accumulate(len(question.pictures) for question in questions))
-        offsets, loadings = factors.offsets[pictures], factors.loadings[pictures]
+        offsets, loadings = model.offsets[pictures], model.loadings[pictures]
         return TasteScorer(means, weights, starts, offsets, loadings, self._format)
 
 
-def _with_composed(pinned: Sequence[Sequence[int]], catalog: Catalog) -> list[Sequence[int]]:
-    """The pins, then the composed questions that there is room for. Those are asked whole, as they were calibrated."""
-    pins = list(pinned)
-    for pictures in catalog.composed:
-        if len(pins) < catalog.questions and all(set(pictures).isdisjoint(pin) for pin in pins):
-            pins.append(pictures)
-    return pins
-
-
-def _with_tap_level(factors: Factors) -> Factors:
+def _with_tap_level(model: TraitModel) -> TraitModel:
     """Favorites and picks do not show how readily someone taps, so that becomes a dimension that tells of no trait."""
-    covariances = np.pad(factors.covariances, [(0, 0), (0, 1), (0, 1)])
-    covariances[:, -1, -1] = 1
-    loadings = np.pad(factors.loadings, [(0, 0), (0, 1)], constant_values=1)
-    return Factors(factors.offsets, loadings, np.pad(factors.tastes, [(0, 0), (0, 1)]), covariances)
+    loadings = np.pad(model.loadings, [(0, 0), (0, 1)], constant_values=1)
+    return replace(model, loadings=loadings, weights=np.pad(model.weights, [(0, 1), (0, 0)]))

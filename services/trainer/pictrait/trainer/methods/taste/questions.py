@@ -52,6 +52,17 @@ class Chooser:
             precisions[form] += self._gained(question.pictures)
         return forms, [float(self._told(_inverse(precision))) for precision in precisions]
 
+    def best_first(self, questions: Sequence[list[int]], pinned: Sequence[Sequence[int]]) -> list[list[int]]:
+        """Whole questions, each the one that adds most to the pins and to those before it."""
+        precision = sum(map(self._gained, pinned), np.eye(len(self._weights)))
+        gained = np.stack([self._gained(pictures) for pictures in questions])
+        waiting = list(range(len(questions)))
+        order: list[int] = []
+        while waiting and len(order) < self._catalog.questions:
+            order.append(waiting.pop(int(self._told(_inverse(precision + gained[waiting])).argmax())))
+            precision = precision + gained[order[-1]]
+        return [questions[place] for place in order + waiting]
+
     def _best(
         self, precision: Floats, shown: ShownPictures, shortlists: dict[int, NDArray[np.intp]]
     ) -> Question | None:

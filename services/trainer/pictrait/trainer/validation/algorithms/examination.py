@@ -56,7 +56,7 @@ class Examination:
 
 def cross_validation_of(draft: Draft) -> CrossValidation:
     study, seed = draft.catalog.study, draft.settings.seed
-    stand_ins = StandIns(draft.catalog, seed, draft.settings.format_for(study), draft.factors)
+    stand_ins = StandIns(draft.catalog, seed, draft.settings.format_for(study))
     return CrossValidation(draft.method, stand_ins, assign_folds(study.with_preferences(), seed), _at_once(draft))
 
 

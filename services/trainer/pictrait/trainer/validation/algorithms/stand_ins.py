@@ -1,11 +1,10 @@
-"""How a study's people would answer a form that they never saw. No answer depends on a trait or a weight."""
+"""How a study's people would answer a form that they never saw. No answer depends on a trait or a fitted model."""
 
 from collections.abc import Sequence
 from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.distance import cdist
 
 from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, RATE
 from pictrait.scoring.formats.base import PictureFormat
@@ -13,23 +12,16 @@ from pictrait.scoring.forms import Responses
 from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.forms import Question
-from pictrait.trainer.methods.taste.factors import Factors
-from pictrait.trainer.methods.vgbdt.shares import best_of_each
+from pictrait.trainer.validation.algorithms.nearest_favorites import LIKE_FROM, NearestFavorites
 
 
 class StandIns:
-    """Answers replayed from ratings and quiz answers or, for people who have neither, inferred from favorites.
+    """Answers replayed from ratings and quiz answers or, for people who have neither, inferred from favorites."""
 
-    factors: of everyone who has preferences, to infer with. Without them inference follows the paper.
-    """
-
-    def __init__(
-        self, catalog: Catalog, seed: int, question_format: PictureFormat = PICK_ONE, factors: Factors | None = None
-    ):
+    def __init__(self, catalog: Catalog, seed: int, question_format: PictureFormat = PICK_ONE) -> None:
         self._catalog = catalog
         self._seed = seed
         self._format = question_format
-        self._factors = factors
         people = catalog.study.with_preferences()
         graded, self._like_from = catalog.tables.graded(with_picks=question_format.is_comparison)
         self._inferred = people & (np.bincount(graded.person, minlength=len(people)) == 0)
@@ -38,10 +30,9 @@ class StandIns:
             graded = catalog.tables.ratings
             self._inferred[:] = False
         self._ratings = Ratings(graded.person, graded.image, graded.value, len(people))
-        if factors:
-            noise = np.random.default_rng([seed, 1]).standard_normal((*factors.tastes.shape, 1))
-            self._tastes = np.zeros((len(people), factors.tastes.shape[1]))
-            self._tastes[people] = factors.tastes + (np.linalg.cholesky(factors.covariances) @ noise)[:, :, 0]
+        self._favorites = None
+        if self._inferred.any():
+            self._favorites = NearestFavorites(catalog.tables.favored(), catalog.basis, len(people))
 
     @property
     def evidence(self) -> str:
@@ -59,38 +50,11 @@ class StandIns:
             likes = self._ratings.answer(pictures, LIKE_ANY, self._like_from).chosen
             liked = np.logical_or.reduceat(likes, starts[:-1], axis=1)
             responses = responses.only(np.repeat(liked, np.diff(starts), axis=1))
-        if self._inferred.any():
-            rng, inferred = np.random.default_rng(self._seed), Responses(*np.zeros((2, *responses.seen.shape), bool))
-            for question, start in zip(questions, starts, strict=False):
-                options = slice(start, start + len(question.pictures))
-                if self._factors:
-                    inferred.seen[:, options] = True
-                    inferred.chosen[:, options] = self._draw(question, self._factors, rng)
-                else:
-                    people, picked = self._infer(question, rng)
-                    inferred.seen[people, options] = inferred.chosen[people, start + picked] = True
-            responses.seen[self._inferred] = inferred.seen[self._inferred]
-            responses.chosen[self._inferred] = inferred.chosen[self._inferred]
+        if self._favorites:
+            ratings = self._favorites.ratings(np.concatenate(pictures))[self._inferred]
+            inferred = self._format.replay(ratings, starts, LIKE_FROM, np.random.default_rng(self._seed))
+            responses.seen[self._inferred], responses.chosen[self._inferred] = inferred
         return responses
-
-    def _draw(self, question: Question, factors: Factors, rng: np.random.Generator) -> NDArray[np.bool_]:
-        """As people with the tastes that their favorites show would answer, chance included."""
-        appeal = factors.offsets[question.pictures] + self._tastes @ factors.loadings[question.pictures].T
-        return self._format.simulate(appeal, rng)
-
-    def _infer(self, question: Question, rng: np.random.Generator) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-        """Who answers, and with which option: a favorite if one is shown, else the nearest to one favorite of theirs.
-
-        One favorite, drawn afresh for each question, is as noisy as one choice. Their average, or the leaf that a
-        favorite falls in, would credit the quiz with what the pictures on show cannot tell.
-        """
-        pictures, looks = self._catalog.concepts[question.concept].pictures, self._catalog.looks
-        favorites = self._catalog.preferences[pictures].tocoo()
-        priority = rng.random(favorites.nnz) + np.isin(pictures, question.pictures)[favorites.row]
-        people, drawn = best_of_each(favorites, priority)
-        rows, row_of = np.unique(drawn, return_inverse=True)
-        distances = cdist(looks[pictures[rows]], looks[question.pictures], "sqeuclidean")
-        return people, distances.argmin(axis=1)[row_of]
 
 
 class Ratings:

@@ -1,6 +1,6 @@
 import numpy as np
 
-from pictrait.trainer.methods.taste.basis import picture_basis
+from pictrait.trainer.methods.preparation.basis import picture_basis
 
 
 def test_weak_components_of_the_features_do_not_depend_on_rounding():

@@ -1,17 +1,17 @@
 """What a picture's appeal may be a function of: the main components of its features and of its embedding."""
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import ndtri
 from sklearn.utils.extmath import randomized_svd
 
 from pictrait.trainer.methods.preparation.clusters import directions
-from pictrait.trainer.methods.taste.blocks import Singles
 
 FEATURE_COMPONENTS, CURVE_COMPONENTS, EMBEDDING_COMPONENTS = 60, 40, 60
 _SAMPLE, _CHUNK = 4000, 4096
 
 
-def picture_basis(looks: Singles, embeddings: Singles) -> Singles:
+def picture_basis(looks: NDArray[np.float32], embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
     """(n_pictures, d), centered. looks: the features' ranks, up to 1. No person has a say in it."""
     scores = ndtri(looks - np.float32(0.5 / len(looks)))
     scores -= scores.mean(axis=0)
@@ -25,7 +25,7 @@ def picture_basis(looks: Singles, embeddings: Singles) -> Singles:
     )
 
 
-def _components(rows: Singles, count: int, by_direction: bool = False) -> Singles:
+def _components(rows: NDArray[np.float32], count: int, by_direction: bool = False) -> NDArray[np.float32]:
     """Half whitened, so that a ridge trusts the strong components more without ignoring the weak. Total variance 1."""
     prepare = directions if by_direction else np.asarray
     sample = prepare(rows[:: -(-len(rows) // _SAMPLE)])
