@@ -19,7 +19,7 @@ COMMANDS = {
     "images": ("Prepare photos for a study.", ["images"]),
     "study": (
         "Gather the photos and people from which a quiz is built.",
-        ["study.pictures", "study.calibration", "study.studies"],
+        ["study.pictures", "study.calibration", "study.studies", "study.export"],
     ),
     "quiz": (
         "Build, publish, export and evaluate quizzes.",

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextvars
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
@@ -24,3 +24,8 @@ class Threads:
         with self._calls.reserve():
             context = contextvars.copy_context()
             return await asyncio.get_running_loop().run_in_executor(self._pool, context.run, work, *arguments)
+
+    async def each(self, items: Iterator[Outcome]) -> AsyncIterator[Outcome]:
+        """The items of an iterator that blocks. None of them may be None."""
+        while (item := await self.run(lambda: next(items, None))) is not None:
+            yield item

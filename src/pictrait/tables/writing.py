@@ -24,6 +24,16 @@ def more_csv(rows: Iterable[Sequence[object]]) -> bytes:
     return text.getvalue().encode()
 
 
+def distinct_titles(titles: Iterable[str]) -> list[str]:
+    """A column whose title an earlier one has gets an underscore after it."""
+    taken: dict[str, None] = {}
+    for title in titles:
+        while title in taken:
+            title += "_"
+        taken[title] = None
+    return list(taken)
+
+
 def _safe(cell: object) -> object:
     if isinstance(cell, str):
         return _FORMULA_START.sub("'", cell)

@@ -105,3 +105,19 @@ attempts = sa.Table(
     sa.Index("attempts_of_quiz", "quiz", "number"),
     sa.Index("attempts_of_version", "version_id", "quiz", "finish_time"),
 )
+
+# The people behind a version's report. They are here, and not with the trainer, so that each goes with their attempt.
+held_out = sa.Table(
+    "held_out",
+    METADATA,
+    sa.Column("version_id", sa.String, sa.ForeignKey("versions.id", ondelete="CASCADE"), primary_key=True),
+    sa.Column("position", sa.Integer, primary_key=True),
+    # Null for the people of an evaluation.
+    sa.Column("study", sa.String),
+    # Null for people who were imported.
+    sa.Column("attempt_id", sa.String, sa.ForeignKey("attempts.id", ondelete="CASCADE")),
+    # A pictrait.api.quiz.v1.HeldOutPerson.
+    sa.Column("person", sa.LargeBinary, nullable=False),
+    sa.Index("held_out_of_study", "study"),
+    sa.Index("held_out_of_attempt", "attempt_id"),
+)

@@ -10,6 +10,8 @@ from pictrait.api.quiz.v1 import (
     attempts_pb2_grpc,
     fieldwork_pb2,
     fieldwork_pb2_grpc,
+    held_out_pb2,
+    held_out_pb2_grpc,
     quizzes_pb2,
     quizzes_pb2_grpc,
     results_pb2,
@@ -24,6 +26,8 @@ from pictrait.quiz.data.statistics import Counts
 from pictrait.quiz.fieldwork.expiry import Expiry
 from pictrait.quiz.fieldwork.servicer import FieldworkServicer
 from pictrait.quiz.fieldwork.store import FieldworkStore
+from pictrait.quiz.held_out.servicer import HeldOutServicer
+from pictrait.quiz.held_out.store import HeldOutStore
 from pictrait.quiz.quizzes.publishing import Publisher
 from pictrait.quiz.quizzes.servicer import QuizzesServicer
 from pictrait.quiz.quizzes.store import QuizStore
@@ -68,6 +72,11 @@ async def open_service(host: Host) -> AsyncIterator[None]:
             results_pb2_grpc.add_ResultsServiceServicer_to_server,
             ResultsServicer(database, versions),
             results_pb2.DESCRIPTOR,
+        )
+        host.add(
+            held_out_pb2_grpc.add_HeldOutServiceServicer_to_server,
+            HeldOutServicer(HeldOutStore(database), versions),
+            held_out_pb2.DESCRIPTOR,
         )
         host_keys(host)
         host.repeat(Expiry(fieldwork, store, versions).erase_expired, _EXPIRY_SECONDS)

@@ -54,6 +54,15 @@ class Export(Download):
     file_name = "{quiz}-{layout}.csv"
 
 
+class HeldOutExport(Export):
+    file_name = "{quiz}-held-out.csv"
+
+
+class StudyExport(Download):
+    media_type = "application/zip"
+    file_name = "{study}-tables.zip"
+
+
 class VersionFile(Download):
     file_name = "{quiz}-{number}.pictrait"
 

@@ -16,7 +16,7 @@ _OTHER_QUIZZES = {
 }
 _NOT_FILLED_IN = {
     *("DeleteQuiz", "RollBackQuiz", "UnpublishQuiz", "EraseAttempt", "DeleteStudy", "UpdateStudy", "ImportStudy"),
-    *("CreateVersion", "ImportVersion", "GetRaterAgreement", "ExportRatings"),
+    *("CreateVersion", "ImportVersion", "GetRaterAgreement", "ExportRatings", "SaveHeldOut", "DeleteHeldOut"),
 }
 _QUERIES: dict[str, dict[str, Any]] = {
     "CheckOrigin": {"origin": "https://example.org", "quiz": "demo"},

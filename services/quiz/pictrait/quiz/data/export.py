@@ -19,5 +19,9 @@ def export(kind: str, versions: Sequence[ServedVersion], reader: AttemptReader) 
         yield from long_file(layout, reader.batches(versions))
     elif kind == "codebook":
         yield from codebook(versions, layout, reader.wordings(versions))
+    elif kind == "held-out":
+        raise InvalidInputError(
+            "Held-out rows have a call of their own: ExportHeldOut, at /v1/quizzes/QUIZ/heldOut:export."
+        )
     else:
-        raise InvalidInputError(f'"{kind[:80]}" is not a layout. Choose wide, long or codebook.')
+        raise InvalidInputError(f'"{kind[:80]}" is not a layout. Choose wide, long or codebook, or held-out.')

@@ -70,7 +70,12 @@ class AttemptReader:
         return [*current, *sorted(earlier)]
 
     def batches(
-        self, versions: Sequence[ServedVersion], *, finished_only: bool = False, columns: int = 0
+        self,
+        versions: Sequence[ServedVersion],
+        *,
+        finished_only: bool = False,
+        retakers_only: bool = False,
+        columns: int = 0,
     ) -> Iterator[Batch]:
         """versions: of one quiz. columns: the most cells that the caller makes of an attempt, beside its options.
 
@@ -79,6 +84,8 @@ class AttemptReader:
         # Filtered here: with any further condition, PostgreSQL may sort the whole quiz again for every batch.
         wanted = {version.id for version in versions}
         query = _SELECT.where(attempts.c.quiz == versions[0].quiz, attempts.c.number > sa.bindparam("last"))
+        if retakers_only:
+            query = query.where(attempts.c.participant_key.in_(_retakers(versions[0].quiz)))
         cells = max(columns, *(questions_in(version).most_options for version in versions))
         query, last = query.order_by(attempts.c.number).limit(min(_CELLS_AT_ONCE // cells + 1, _MOST_AT_ONCE)), 0
         while True:
@@ -93,3 +100,8 @@ class AttemptReader:
     def _by_version(self, rows: Sequence[Row]) -> Iterator[Batch]:
         for version_id, run in groupby(rows, itemgetter(0)):
             yield Batch(self._versions.by_id(version_id), dict(zip(_COLUMNS, zip(*run, strict=True), strict=True)))
+
+
+def _retakers(quiz: str) -> sa.Select[str]:
+    later = attempts.alias()
+    return sa.select(later.c.participant_key).where(later.c.quiz == quiz, later.c.take_number > 1)

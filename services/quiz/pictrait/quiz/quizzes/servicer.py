@@ -1,8 +1,7 @@
 """The Quizzes API."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
-from typing import TypeVar
+from collections.abc import AsyncIterator
 
 from google.protobuf.empty_pb2 import Empty
 
@@ -23,8 +22,6 @@ from pictrait.runtime.clock import timestamp
 from pictrait.runtime.errors import InvalidInputError
 from pictrait.runtime.hosting import Context
 from pictrait.runtime.thread_pool import Threads
-
-Item = TypeVar("Item")
 
 _MAX_STREAMS = 1000
 
@@ -104,16 +101,18 @@ class QuizzesServicer(QuizzesServiceServicer):
         self, request: pb.StreamAttemptsRequest, context: Context
     ) -> AsyncIterator[pb.StreamAttemptsResponse]:
         versions = await asyncio.to_thread(self._versions.of_quiz, request.quiz, request.version)
-        batches = self._reader.batches(versions, finished_only=request.finished_only)
+        batches = self._reader.batches(
+            versions, finished_only=request.finished_only, retakers_only=request.retakers_only
+        )
         records = (record for batch in batches for record in attempt_records(batch, request.full))
-        async for response in self._off_the_loop(in_responses(records)):
+        async for response in self._thread.each(in_responses(records)):
             yield response
 
     async def ExportAttempts(
         self, request: pb.ExportAttemptsRequest, context: Context
     ) -> AsyncIterator[pb.ExportAttemptsResponse]:
         versions = await asyncio.to_thread(self._versions.of_quiz, request.quiz, request.version)
-        async for chunk in self._off_the_loop(in_chunks(export(request.layout, versions, self._reader))):
+        async for chunk in self._thread.each(in_chunks(export(request.layout, versions, self._reader))):
             yield pb.ExportAttemptsResponse(chunk=chunk)
 
     def EraseAttempt(self, request: pb.EraseAttemptRequest, context: Context) -> Empty:
@@ -130,16 +129,12 @@ class QuizzesServicer(QuizzesServiceServicer):
     ) -> AsyncIterator[pb.ExportVersionResponse]:
         version = await asyncio.to_thread(self._versions.get, request.quiz, request.number)
         content = await asyncio.to_thread(self._versions.corrected_content, version)
-        async for chunk in self._off_the_loop(in_chunks(self._version_files.write(content))):
+        async for chunk in self._thread.each(in_chunks(self._version_files.write(content))):
             yield pb.ExportVersionResponse(chunk=chunk)
 
     def ImportVersion(self, request: pb.ImportVersionRequest, context: Context) -> pb.Version:
         content = self._version_files.read(request.file)
         return self._to_message(self._publisher.add_version(request.quiz, content, request.request_id))
-
-    async def _off_the_loop(self, items: Iterator[Item]) -> AsyncIterator[Item]:
-        while (item := await self._thread.run(lambda: next(items, None))) is not None:
-            yield item
 
     def _to_message(self, version: ServedVersion) -> pb.Version:
         return pb.Version(

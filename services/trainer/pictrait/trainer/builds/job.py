@@ -20,8 +20,12 @@ from pictrait.trainer.builds.earlier_version import (
 from pictrait.trainer.builds.messages import form_message, report_message
 from pictrait.trainer.builds.settings import study_settings
 from pictrait.trainer.collecting.loaded_study import load_study
+from pictrait.trainer.studies.held_out_deletion import delete_held_out_if_stale
 from pictrait.trainer.studies.pictures.options import send_pictures
 from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.held_out_rows import save_held_out
+from pictrait.trainer.validation.report.provenance import build_provenance
+from pictrait.trainer.validation.report.psychometrics import add_psychometrics
 
 
 def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJob) -> dict[str, str]:
@@ -58,9 +62,15 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
         pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]
         mark_pins(content, pins, earlier, bench.pictures.questions(request.study))
         content.report.notes.extend([*loaded.notes, *inherited])
+        add_psychometrics(content, quiz.tested, settings.seed)
+        names, hashes = zip(*((image.name, image.sha256) for image in loaded.stored.images), strict=True)
+        record = build_provenance(loaded.study, settings, names, hashes, keep_careless=request.keep_careless)
+        content.report.provenance.CopyFrom(record)
         version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
             CreateVersionRequest(quiz=quiz_name, content=content, request_id=job.id)
         )
+        save_held_out(quiz_service, version, record, quiz.tested, loaded.people, request.study)
+    delete_held_out_if_stale(bench, loaded.stored.summary)
     return {"quiz": version.quiz, "version": str(version.number)}
 
 

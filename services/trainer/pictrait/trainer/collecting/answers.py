@@ -18,6 +18,7 @@ from pictrait.trainer.collecting.store import CalibrationStore
 from pictrait.trainer.studies.questionnaires.instrument import Instrument
 from pictrait.trainer.studies.quiz_client import finished_attempts, is_careless, is_simulated, same_version
 from pictrait.trainer.studies.storage.pictures import StudyImage
+from pictrait.trainer.studies.tables import PersonId
 from pictrait.trainer.studies.workbench import Workbench
 from pictrait.trainer.study import COMPOSED_PREFIX, Asked, Choices
 
@@ -36,6 +37,7 @@ class Sample:
     def __init__(self, instrument: Instrument, asked: list[Asked], simulated: bool) -> None:
         self.instrument, self.simulated, self.people, self.careless = instrument, simulated, 0, 0
         self.covariates: list[dict[str, str]] = []
+        self.ids: list[PersonId] = []
         self._asked, self._values = asked, bytearray()
         self._counts, self._questions, self._marks = array("i"), array("i"), array("H")
 
@@ -111,6 +113,7 @@ def collect(
                     chosen = {answer.question_id: answer.chosen for answer in attempt.answers}
                     responses, covariates = questionnaire.responses(chosen), covariate_values(about, chosen)
                     sample.add(layout[attempt.form], chosen, responses, covariates)
+                    sample.ids.append(PersonId(attempt.participant_id, attempt.id))
         samples += pair
         for question in _picture_questions(version.content.forms[0]):
             if question.concept_id.startswith(COMPOSED_PREFIX) and all(

@@ -1,7 +1,7 @@
 """A stored study as the arrays that the algorithms take."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from pictrait.trainer.methods.preparation.requirements import with_usable_traits
 from pictrait.trainer.studies.storage.analyses import AnalyzedPool
 from pictrait.trainer.studies.storage.pictures import BY_FOLDER, folder_name
 from pictrait.trainer.studies.storage.studies import StoredStudy
-from pictrait.trainer.studies.tables import Cell, Preferences
+from pictrait.trainer.studies.tables import Cell, PersonId, Preferences
 from pictrait.trainer.studies.workbench import Workbench
 from pictrait.trainer.study import COMPOSED_PREFIX, Choices, Covariate, Study
 
@@ -24,7 +24,7 @@ class LoadedStudy:
     """`stored.images` and `analyzed.concept_names` name the pool's pictures and concepts.
 
     `stored.summary` counts the calibrations' people and answers too. notes: who was left out, in plain words.
-    prompts: those of the composed questions, by their pictures in rising order.
+    prompts: those of the composed questions, by their pictures in rising order. people: who each of the study's is.
     """
 
     study: Study
@@ -32,6 +32,7 @@ class LoadedStudy:
     analyzed: AnalyzedPool
     notes: list[str]
     prompts: dict[tuple[int, ...], str]
+    people: list[PersonId] = field(default_factory=list)
 
     @property
     def excluded(self) -> list[int]:
@@ -40,6 +41,15 @@ class LoadedStudy:
 
 
 def load_study(
+    bench: Workbench, name: str, progress: Progress = no_progress, keep_careless: bool = False
+) -> LoadedStudy:
+    """With only the traits that can be validated."""
+    loaded = load_whole_study(bench, name, progress, keep_careless)
+    study, unusable = with_usable_traits(loaded.study)
+    return replace(loaded, study=study, notes=loaded.notes + unusable)
+
+
+def load_whole_study(
     bench: Workbench, name: str, progress: Progress = no_progress, keep_careless: bool = False
 ) -> LoadedStudy:
     """The imported people, then those who finished one of the study's calibrations."""
@@ -84,10 +94,10 @@ def load_study(
         covariates,
         {**composed, **folders(stored)},
     )
-    study, unusable = with_usable_traits(study)
     summary.people, summary.simulated = people, collected.simulated
     summary.preferences = len(liked.person) + int(choices.views(len(stored.images)).sum())
-    return LoadedStudy(study, stored, analyzed, collected.notes + pooled.notes + unusable, collected.composed)
+    ids = [*map(PersonId, liked.people_ids), *(person for sample in collected.samples for person in sample.ids)]
+    return LoadedStudy(study, stored, analyzed, collected.notes + pooled.notes, collected.composed, ids)
 
 
 def load_pool(bench: Workbench, stored: StoredStudy) -> AnalyzedPool:

@@ -15,6 +15,8 @@ from pictrait.trainer.builds.messages import findings, question_id
 from pictrait.trainer.deck.cards import FITTED, LENGTH, read_cards
 from pictrait.trainer.deck.inventory import Inventory, read_inventory
 from pictrait.trainer.methods.preparation.settings import BuildSettings
+from pictrait.trainer.validation.report.provenance import build_provenance
+from pictrait.trainer.validation.report.psychometrics import add_psychometrics
 
 SETTINGS = BuildSettings(questions=LENGTH, format=RATE.name, adaptive=True)
 CREDIT = (
@@ -55,7 +57,11 @@ def fit_deck(inventory: Inventory) -> pb.QuizContent:
             CREDIT,
         ]
     )
-    return pb.QuizContent(traits=[pb.Trait(name=name) for name in study.trait_names], forms=[form], report=report)
+    items = [card.item for card in cards]
+    report.provenance.CopyFrom(build_provenance(study, SETTINGS, items, items))
+    content = pb.QuizContent(traits=[pb.Trait(name=name) for name in study.trait_names], forms=[form], report=report)
+    add_psychometrics(content, quiz.tested, SETTINGS.seed)
+    return content
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Deletes a study, and closes the links that collect its people."""
 
+from pictrait.trainer.studies.held_out_deletion import deleting_held_out
 from pictrait.trainer.studies.quiz_client import retire, same_version
 from pictrait.trainer.studies.workbench import Workbench
 
@@ -14,5 +15,6 @@ def delete_study(bench: Workbench, name: str) -> None:
             if same_version(quiz_service, calibration.quiz, calibration.version, calibration.create_time):
                 retire(quiz_service, calibration.quiz)
     files = bench.studies.files_in_use(name)
-    bench.studies.delete(name)
+    with deleting_held_out(bench, name):
+        bench.studies.delete(name)
     bench.release(files)

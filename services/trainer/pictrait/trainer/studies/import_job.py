@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 
@@ -18,6 +19,7 @@ from pictrait.runtime.names import checked_name
 from pictrait.runtime.progress import part_of
 from pictrait.tables.declarations import parse_declarations
 from pictrait.tables.table import header_key, listed, quoted
+from pictrait.trainer.studies.held_out_deletion import deleting_held_out
 from pictrait.trainer.studies.pictures.analysis import analyze, check_photos
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument
 from pictrait.trainer.studies.quiz_client import is_simulated
@@ -104,7 +106,8 @@ def import_study(bench: Workbench, request: pb.ImportStudyRequest, job: RunningJ
     study = StoredStudy(summary, model, list(images.values()), people.traits, preferences, covariates)
     save = bench.studies.save if request.images else bench.studies.save_people
     replaced = bench.studies.files_in_use(request.study)
-    save(study, _fingerprint(request), sorted({file.sha256 for file in files}), request.replace)
+    with deleting_held_out(bench, request.study) if request.replace else nullcontext():
+        save(study, _fingerprint(request), sorted({file.sha256 for file in files}), request.replace)
     bench.release(replaced)
     return {"study": request.study}
 

@@ -9,6 +9,14 @@ Cell = float | str | None
 
 
 @dataclass(frozen=True)
+class PersonId:
+    """name: the id in an imported table, or the participant id, if any. attempt: the id of their attempt, if any."""
+
+    name: str
+    attempt: str = ""
+
+
+@dataclass(frozen=True)
 class People:
     """traits: (n_people, n_traits), NaN where missing. notes: what was left out, for the user.
 

@@ -720,12 +720,15 @@ class StreamAttemptsRequest(_message.Message):
     VERSION_FIELD_NUMBER: _builtins.int
     FINISHED_ONLY_FIELD_NUMBER: _builtins.int
     FULL_FIELD_NUMBER: _builtins.int
+    RETAKERS_ONLY_FIELD_NUMBER: _builtins.int
     quiz: _builtins.str
     version: _builtins.int
     """Every version if unset."""
     finished_only: _builtins.bool
     full: _builtins.bool
     """Adds `scores`, and each answer's `shown` and `milliseconds`, which take most of the time."""
+    retakers_only: _builtins.bool
+    """Only the attempts of participants who have started more than once."""
     def __init__(
         self,
         *,
@@ -733,10 +736,11 @@ class StreamAttemptsRequest(_message.Message):
         version: _builtins.int = ...,
         finished_only: _builtins.bool = ...,
         full: _builtins.bool = ...,
+        retakers_only: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_only", b"finished_only", "full", b"full", "quiz", b"quiz", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["finished_only", b"finished_only", "full", b"full", "quiz", b"quiz", "retakers_only", b"retakers_only", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -800,7 +804,7 @@ class ExportAttemptsRequest(_message.Message):
     quiz: _builtins.str
     layout: _builtins.str
     """"wide" (the default): a row for each attempt. "long": a row for each picture shown and each text item answered.
-    "codebook": what the columns and values of both mean.
+    "codebook": what the columns and values of both mean. HeldOutService has the people behind a report.
     """
     version: _builtins.int
     """Every version if unset."""

@@ -49,6 +49,10 @@ class Report(_message.Message):
     ANALYSIS_COUNT_FIELD_NUMBER: _builtins.int
     SAMPLE_FIELD_NUMBER: _builtins.int
     DISCRIMINANT_FIELD_NUMBER: _builtins.int
+    RELIABILITY_FIELD_NUMBER: _builtins.int
+    PROVENANCE_FIELD_NUMBER: _builtins.int
+    RETEST_FIELD_NUMBER: _builtins.int
+    METHODS_PARAGRAPH_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated"."""
     method: _builtins.str
@@ -77,6 +81,7 @@ class Report(_message.Message):
     """How often the evaluation behind this version had been analyzed, this time included. 0 for a version from a build."""
     sample: _builtins.str
     """Who the people behind the scores were, in words for respondents. It replaces the usual words on the evidence."""
+    methods_paragraph: _builtins.str
     @_builtins.property
     def forms(self) -> _containers.RepeatedCompositeFieldContainer[Global___FormReport]: ...
     @_builtins.property
@@ -104,6 +109,18 @@ class Report(_message.Message):
     @_builtins.property
     def discriminant(self) -> Global___Discriminant:
         """The first form's held-out scores against every trait, and against each other."""
+
+    @_builtins.property
+    def reliability(self) -> _containers.RepeatedCompositeFieldContainer[Global___Reliability]:
+        """Of the first form, for each trait that was tested."""
+
+    @_builtins.property
+    def provenance(self) -> Global___Provenance:
+        """Cleared before the report is shown to the public."""
+
+    @_builtins.property
+    def retest(self) -> Global___Retest:
+        """These two follow the version's attempts, so only the report files of ReportsService have them."""
 
     def __init__(
         self,
@@ -133,14 +150,209 @@ class Report(_message.Message):
         analysis_count: _builtins.int = ...,
         sample: _builtins.str = ...,
         discriminant: Global___Discriminant | None = ...,
+        reliability: _abc.Iterable[Global___Reliability] | None = ...,
+        provenance: Global___Provenance | None = ...,
+        retest: Global___Retest | None = ...,
+        methods_paragraph: _builtins.str = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["discriminant", b"discriminant", "questions", b"questions", "tap_rates", b"tap_rates"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["discriminant", b"discriminant", "provenance", b"provenance", "questions", b"questions", "retest", b"retest", "tap_rates", b"tap_rates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "discriminant", b"discriminant", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "questions", b"questions", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "discriminant", b"discriminant", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "methods_paragraph", b"methods_paragraph", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "provenance", b"provenance", "questions", b"questions", "reliability", b"reliability", "retest", b"retest", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Report: _TypeAlias = Report  # noqa: Y015
+
+@_typing.final
+class Reliability(_message.Message):
+    """A figure that the data or the scorer cannot give is unset."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAIT_FIELD_NUMBER: _builtins.int
+    MARGINAL_FIELD_NUMBER: _builtins.int
+    ALPHA_FIELD_NUMBER: _builtins.int
+    PARALLEL_FORMS_FIELD_NUMBER: _builtins.int
+    trait: _builtins.str
+    marginal: _builtins.float
+    """The correlation between two attempts by people drawn from the scoring model."""
+    @_builtins.property
+    def alpha(self) -> Global___Correlation:
+        """Cronbach's, with Feldt's interval, among the people who saw all of a fixed form."""
+
+    @_builtins.property
+    def parallel_forms(self) -> Global___Correlation:
+        """Of held-out people's scores on forms A and B."""
+
+    def __init__(
+        self,
+        *,
+        trait: _builtins.str = ...,
+        marginal: _builtins.float | None = ...,
+        alpha: Global___Correlation | None = ...,
+        parallel_forms: Global___Correlation | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_marginal", b"_marginal", "alpha", b"alpha", "marginal", b"marginal", "parallel_forms", b"parallel_forms"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_marginal", b"_marginal", "alpha", b"alpha", "marginal", b"marginal", "parallel_forms", b"parallel_forms", "trait", b"trait"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__marginal: _TypeAlias = _typing.Literal["marginal"]  # noqa: Y015
+    _WhichOneofArgType__marginal: _TypeAlias = _typing.Literal["_marginal", b"_marginal"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__marginal) -> _WhichOneofReturnType__marginal | None: ...
+
+Global___Reliability: _TypeAlias = Reliability  # noqa: Y015
+
+@_typing.final
+class Retest(_message.Message):
+    """From each participant's first two finished attempts at the version."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    TRAITS_FIELD_NUMBER: _builtins.int
+    MEDIAN_DAYS_FIELD_NUMBER: _builtins.int
+    OTHER_FORM_FIELD_NUMBER: _builtins.int
+    CARELESS_FIELD_NUMBER: _builtins.int
+    SIMULATED_FIELD_NUMBER: _builtins.int
+    people: _builtins.int
+    median_days: _builtins.float
+    other_form: _builtins.int
+    """Those who got another form the second time."""
+    careless: _builtins.int
+    """Those who were left out, as an attempt of theirs is flagged."""
+    simulated: _builtins.bool
+    @_builtins.property
+    def traits(self) -> _containers.RepeatedCompositeFieldContainer[Global___TraitRetest]:
+        """Empty with fewer than 10 people."""
+
+    def __init__(
+        self,
+        *,
+        people: _builtins.int = ...,
+        traits: _abc.Iterable[Global___TraitRetest] | None = ...,
+        median_days: _builtins.float = ...,
+        other_form: _builtins.int = ...,
+        careless: _builtins.int = ...,
+        simulated: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["careless", b"careless", "median_days", b"median_days", "other_form", b"other_form", "people", b"people", "simulated", b"simulated", "traits", b"traits"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Retest: _TypeAlias = Retest  # noqa: Y015
+
+@_typing.final
+class TraitRetest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TRAIT_FIELD_NUMBER: _builtins.int
+    CORRELATION_FIELD_NUMBER: _builtins.int
+    ICC_FIELD_NUMBER: _builtins.int
+    trait: _builtins.str
+    icc: _builtins.float
+    """ICC(2,1), of absolute agreement."""
+    @_builtins.property
+    def correlation(self) -> Global___Correlation: ...
+    def __init__(
+        self,
+        *,
+        trait: _builtins.str = ...,
+        correlation: Global___Correlation | None = ...,
+        icc: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["correlation", b"correlation"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["correlation", b"correlation", "icc", b"icc", "trait", b"trait"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TraitRetest: _TypeAlias = TraitRetest  # noqa: Y015
+
+@_typing.final
+class Provenance(_message.Message):
+    """What it takes to get a report's figures again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class SettingsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class LibrariesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    SEED_FIELD_NUMBER: _builtins.int
+    SETTINGS_FIELD_NUMBER: _builtins.int
+    SOFTWARE_VERSION_FIELD_NUMBER: _builtins.int
+    LIBRARIES_FIELD_NUMBER: _builtins.int
+    DATA_DIGEST_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    software_version: _builtins.str
+    data_digest: _builtins.str
+    """A SHA-256 of the pictures, traits, preferences and covariates that were used. Equal digests mean equal data."""
+    people: _builtins.int
+    """The people who were tested, each of whom has a held-out row."""
+    @_builtins.property
+    def settings(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """With the defaults filled in. A value that is not text is written as JSON."""
+
+    @_builtins.property
+    def libraries(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
+        """The versions of the numerical libraries, by name."""
+
+    def __init__(
+        self,
+        *,
+        seed: _builtins.int = ...,
+        settings: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        software_version: _builtins.str = ...,
+        libraries: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+        data_digest: _builtins.str = ...,
+        people: _builtins.int = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["data_digest", b"data_digest", "libraries", b"libraries", "people", b"people", "seed", b"seed", "settings", b"settings", "software_version", b"software_version"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Provenance: _TypeAlias = Provenance  # noqa: Y015
 
 @_typing.final
 class Discriminant(_message.Message):
@@ -182,7 +394,10 @@ class DiscriminantRow(_message.Message):
     SCORE_WITH_TRAITS_FIELD_NUMBER: _builtins.int
     SCORE_WITH_SCORES_FIELD_NUMBER: _builtins.int
     TRAIT_WITH_TRAITS_FIELD_NUMBER: _builtins.int
+    OWN_TRAIT_P_VALUE_FIELD_NUMBER: _builtins.int
     trait: _builtins.str
+    own_trait_p_value: _builtins.float
+    """The largest from one-sided Williams tests that the score follows its own trait more closely than another."""
     @_builtins.property
     def score_with_traits(self) -> _containers.RepeatedCompositeFieldContainer[Global___Correlation]:
         """Of this trait's score with each true trait. The entry for its own is the trait's r."""
@@ -202,12 +417,15 @@ class DiscriminantRow(_message.Message):
         score_with_traits: _abc.Iterable[Global___Correlation] | None = ...,
         score_with_scores: _abc.Iterable[Global___Correlation] | None = ...,
         trait_with_traits: _abc.Iterable[Global___Correlation] | None = ...,
+        own_trait_p_value: _builtins.float | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_own_trait_p_value", b"_own_trait_p_value", "own_trait_p_value", b"own_trait_p_value"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["score_with_scores", b"score_with_scores", "score_with_traits", b"score_with_traits", "trait", b"trait", "trait_with_traits", b"trait_with_traits"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_own_trait_p_value", b"_own_trait_p_value", "own_trait_p_value", b"own_trait_p_value", "score_with_scores", b"score_with_scores", "score_with_traits", b"score_with_traits", "trait", b"trait", "trait_with_traits", b"trait_with_traits"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__own_trait_p_value: _TypeAlias = _typing.Literal["own_trait_p_value"]  # noqa: Y015
+    _WhichOneofArgType__own_trait_p_value: _TypeAlias = _typing.Literal["_own_trait_p_value", b"_own_trait_p_value"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__own_trait_p_value) -> _WhichOneofReturnType__own_trait_p_value | None: ...
 
 Global___DiscriminantRow: _TypeAlias = DiscriminantRow  # noqa: Y015
 
@@ -497,6 +715,7 @@ class QuestionReport(_message.Message):
     TRAIT_FIELD_NUMBER: _builtins.int
     WORDS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
+    STATISTICS_FIELD_NUMBER: _builtins.int
     form: _builtins.str
     id: _builtins.str
     """The form's question of this id has the concept and the pictures."""
@@ -508,6 +727,10 @@ class QuestionReport(_message.Message):
     def options(self) -> _containers.RepeatedCompositeFieldContainer[Global___OptionReport]:
         """In the order of that question's options."""
 
+    @_builtins.property
+    def statistics(self) -> Global___ItemStatistics:
+        """Unset if fewer than 10 people really answered it."""
+
     def __init__(
         self,
         *,
@@ -516,14 +739,109 @@ class QuestionReport(_message.Message):
         trait: _builtins.str = ...,
         words: _builtins.str = ...,
         options: _abc.Iterable[Global___OptionReport] | None = ...,
+        statistics: Global___ItemStatistics | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["statistics", b"statistics"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "id", b"id", "options", b"options", "trait", b"trait", "words", b"words"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["form", b"form", "id", b"id", "options", b"options", "statistics", b"statistics", "trait", b"trait", "words", b"words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___QuestionReport: _TypeAlias = QuestionReport  # noqa: Y015
+
+@_typing.final
+class ItemStatistics(_message.Message):
+    """Of a question's value for its trait: the weights of the chosen pictures, or a rating in the direction of its key."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    SHARES_FIELD_NUMBER: _builtins.int
+    ITEM_REST_FIELD_NUMBER: _builtins.int
+    ITEM_TRAIT_FIELD_NUMBER: _builtins.int
+    FUNCTIONING_FIELD_NUMBER: _builtins.int
+    people: _builtins.int
+    @_builtins.property
+    def shares(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
+        """For each option, the share of those who saw it that chose it."""
+
+    @_builtins.property
+    def item_rest(self) -> Global___Correlation:
+        """With the sum of the other questions that count for the trait."""
+
+    @_builtins.property
+    def item_trait(self) -> Global___Correlation:
+        """With the true trait. In a build, the same people chose the question and its weights, which flatters it."""
+
+    @_builtins.property
+    def functioning(self) -> _containers.RepeatedCompositeFieldContainer[Global___ItemFunctioning]:
+        """For each covariate that has two groups of 30."""
+
+    def __init__(
+        self,
+        *,
+        people: _builtins.int = ...,
+        shares: _abc.Iterable[_builtins.float] | None = ...,
+        item_rest: Global___Correlation | None = ...,
+        item_trait: Global___Correlation | None = ...,
+        functioning: _abc.Iterable[Global___ItemFunctioning] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["item_rest", b"item_rest", "item_trait", b"item_trait"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["functioning", b"functioning", "item_rest", b"item_rest", "item_trait", b"item_trait", "people", b"people", "shares", b"shares"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ItemStatistics: _TypeAlias = ItemStatistics  # noqa: Y015
+
+@_typing.final
+class ItemFunctioning(_message.Message):
+    """Whether groups answer a question differently at the same true trait, by nested least-squares regressions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COVARIATE_FIELD_NUMBER: _builtins.int
+    PEOPLE_FIELD_NUMBER: _builtins.int
+    P_VALUE_FIELD_NUMBER: _builtins.int
+    NONUNIFORM_P_VALUE_FIELD_NUMBER: _builtins.int
+    R_SQUARED_GAIN_FIELD_NUMBER: _builtins.int
+    HIGHER_GROUP_FIELD_NUMBER: _builtins.int
+    LOWER_GROUP_FIELD_NUMBER: _builtins.int
+    GAP_FIELD_NUMBER: _builtins.int
+    FLAGGED_FIELD_NUMBER: _builtins.int
+    covariate: _builtins.str
+    people: _builtins.int
+    p_value: _builtins.float
+    """Of the F test that the groups share one level and one slope, and of that for the slope alone. Not corrected."""
+    nonuniform_p_value: _builtins.float
+    r_squared_gain: _builtins.float
+    """The share of the question's variance that the groups' levels and slopes explain beyond the trait."""
+    higher_group: _builtins.str
+    """The groups that the question scores highest and lowest, and the gap between them in the question's SDs."""
+    lower_group: _builtins.str
+    gap: _builtins.float
+    flagged: _builtins.bool
+    """Whether `p_value` is under 0.05 after Holm's correction over the form, and `r_squared_gain` is at least 0.015."""
+    def __init__(
+        self,
+        *,
+        covariate: _builtins.str = ...,
+        people: _builtins.int = ...,
+        p_value: _builtins.float = ...,
+        nonuniform_p_value: _builtins.float = ...,
+        r_squared_gain: _builtins.float = ...,
+        higher_group: _builtins.str = ...,
+        lower_group: _builtins.str = ...,
+        gap: _builtins.float = ...,
+        flagged: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["covariate", b"covariate", "flagged", b"flagged", "gap", b"gap", "higher_group", b"higher_group", "lower_group", b"lower_group", "nonuniform_p_value", b"nonuniform_p_value", "p_value", b"p_value", "people", b"people", "r_squared_gain", b"r_squared_gain"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___ItemFunctioning: _TypeAlias = ItemFunctioning  # noqa: Y015
 
 @_typing.final
 class OptionReport(_message.Message):

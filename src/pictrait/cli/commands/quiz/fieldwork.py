@@ -11,7 +11,8 @@ from pictrait.api.quiz.v1 import quizzes_pb2 as pb
 from pictrait.api.quiz.v1.fieldwork_pb2_grpc import FieldworkServiceStub
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.quiz.v1.wording_pb2 import Wording
-from pictrait.cli.deployment import calling
+from pictrait.cli.deployment import calling, connected
+from pictrait.cli.held_out_export import HELD_OUT, held_out_chunks
 from pictrait.cli.options import Json, QuizName, Server, VersionNumber, check_extension, file_to_write, number, text
 from pictrait.cli.output import as_dict, local_time, print_bytes, print_json, remark, say, show_result, show_table
 from pictrait.cli.output_files import save
@@ -154,17 +155,25 @@ def stats(
 def export(
     quiz: QuizName,
     layout: Annotated[
-        str, text("LAYOUT", "wide (a row for each attempt), long (for each picture shown) or codebook.")
+        str, text("LAYOUT", "wide (a row for each attempt), long (for each picture shown), codebook or held-out.")
     ] = "wide",
-    version: Annotated[int | None, number("Only this version. By default every one.")] = None,
+    version: Annotated[
+        int | None, number("Only this version. By default every one, or for held-out the newest.")
+    ] = None,
     out: Annotated[Path | None, file_to_write("The CSV file. By default standard output.")] = None,
     server: Server = None,
 ) -> None:
-    """Write the attempts as CSV. It holds their answers and all scores, each flagged as validated or not."""
+    """Write the attempts as CSV. It holds their answers and all scores, each flagged as validated or not.
+
+    The layout held-out has instead a row for each person behind the report, from which its r can be recomputed.
+    """
     check_extension(out, ".csv")
-    with calling(server, QuizzesServiceStub, "quiz") as quizzes:
-        parts = quizzes.ExportAttempts(pb.ExportAttemptsRequest(quiz=quiz, layout=layout, version=version or 0))
-        chunks = (part.chunk for part in parts)
+    with connected(server, "quiz") as connection:
+        if layout == HELD_OUT:
+            chunks = held_out_chunks(connection, quiz, version or 0)
+        else:
+            request = pb.ExportAttemptsRequest(quiz=quiz, layout=layout, version=version or 0)
+            chunks = (part.chunk for part in connection.stub(QuizzesServiceStub).ExportAttempts(request))
         save(out, chunks) if out else print_bytes(chunks)
     if out:
         remark(f"Wrote {out}.")

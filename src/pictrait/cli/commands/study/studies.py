@@ -71,7 +71,9 @@ def import_study(
     checked_name(name, "study")
     if (favorites is None) == (ratings is None):
         raise InvalidInputError("Give either --favorites or --ratings.")
-    with reach(server, "trainer", "concepts") as deployment:
+    # The quiz service holds the held-out rows of the people who are replaced.
+    helpers = ["concepts", "quiz"] if replace else ["concepts"]
+    with reach(server, "trainer", *helpers) as deployment:
         connection = deployment.connect("trainer")
         request = pb.ImportStudyRequest(
             study=name,
@@ -91,7 +93,8 @@ def import_study(
             trait_words=trait_words(describe or [], poles or []),
             replace=replace,
         )
-        deployment.connect("concepts")
+        for service in helpers:
+            deployment.connect(service)
         trainer = connection.stub(TrainerServiceStub)
         run_job(connection, trainer.ImportStudy, request)
         _show(trainer.GetStudy(pb.GetStudyRequest(study=name)), as_json)

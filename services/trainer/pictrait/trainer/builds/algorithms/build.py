@@ -17,6 +17,7 @@ from pictrait.trainer.validation.algorithms.discriminant import discriminant_mat
 from pictrait.trainer.validation.algorithms.examination import examine, papers_method
 from pictrait.trainer.validation.algorithms.groups import group_norms
 from pictrait.trainer.validation.algorithms.score_lines import ValidatedLine
+from pictrait.trainer.validation.algorithms.tested_people import people_of_build
 from pictrait.trainer.validation.algorithms.trait_reports import trait_report
 
 FORM_IDS = "AB"
@@ -51,6 +52,7 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
             covariates=list(study.covariates),
             tap_rates=exam.tap_rates,
             vgbdt_length=vgbdt_length,
+            tested=people_of_build(draft, exam),
             discriminant=discriminant_matrix(
                 study.trait_names, forms[0].scorer.validated, exam.held_out.forms[0][tested], study.traits[tested]
             ),

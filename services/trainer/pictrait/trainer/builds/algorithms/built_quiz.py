@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from pictrait.scoring.scorer import Scorer
 from pictrait.trainer.validation.algorithms.discriminant import Discriminant
 from pictrait.trainer.validation.algorithms.statistics import TraitValidity
+from pictrait.trainer.validation.algorithms.tested_people import TestedPeople
 from pictrait.trainer.validation.algorithms.trait_reports import TraitReport
 
 
@@ -51,7 +52,7 @@ class BuiltForm:
 
 @dataclass(frozen=True)
 class BuiltQuiz:
-    """Beside the forms, the fields of the Report message that have the same names."""
+    """Beside the forms and the people who were tested, the fields of the Report message that have the same names."""
 
     forms: list[BuiltForm]
     method: str
@@ -66,3 +67,4 @@ class BuiltQuiz:
     tap_rates: tuple[float, float] | None
     vgbdt_length: int
     discriminant: Discriminant
+    tested: TestedPeople

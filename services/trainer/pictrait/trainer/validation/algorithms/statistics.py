@@ -38,10 +38,15 @@ def measure_validity(trait: str, truth: Floats, raw: Floats, estimated: Floats, 
     return TraitValidity(trait, len(truth), *figures, p_value, p_value < SIGNIFICANCE)
 
 
-def holm_corrected(validity: list[TraitValidity]) -> list[TraitValidity]:
-    p_values = np.array([trait.p_value for trait in validity])
+def holm(p_values: Floats) -> Floats:
     order = np.argsort(p_values)
-    p_values[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    corrected = np.empty(len(order))
+    corrected[order] = np.minimum(np.maximum.accumulate(p_values[order] * np.arange(len(order), 0, -1)), 1)
+    return corrected
+
+
+def holm_corrected(validity: list[TraitValidity]) -> list[TraitValidity]:
+    p_values = holm(np.array([trait.p_value for trait in validity]))
     return [
         replace(trait, p_value=p_value, validated=p_value < SIGNIFICANCE)
         for trait, p_value in zip(validity, p_values.tolist(), strict=True)

@@ -1,5 +1,7 @@
 """From an evaluation's attempts to the paper's Table 3, and to a version whose evidence they are."""
 
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
@@ -26,6 +28,9 @@ from pictrait.trainer.validation.algorithms.agreement import (
 from pictrait.trainer.validation.evaluations.answers import Answers, read_answers
 from pictrait.trainer.validation.evaluations.observed_version import observed_content
 from pictrait.trainer.validation.evaluations.store import EvaluationStore
+from pictrait.trainer.validation.evaluations.tested import SEED, evaluation_provenance, people_of_evaluation
+from pictrait.trainer.validation.held_out_rows import save_held_out
+from pictrait.trainer.validation.report.psychometrics import add_psychometrics
 
 
 def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, job: RunningJob) -> dict[str, str]:
@@ -70,10 +75,15 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
         content = observed_content(
             source.content, evaluation, answers.raw[kept], answers.scores[kept], truth, answers.taps[kept]
         )
+        people = people_of_evaluation(content, answers, kept, truth)
+        add_psychometrics(content, people, SEED)
+        record = evaluation_provenance(evaluation, request, people)
+        content.report.provenance.CopyFrom(record)
         job.commit()
         version = quiz_service.stub(QuizzesServiceStub).CreateVersion(
             CreateVersionRequest(quiz=evaluation.quiz, content=content, request_id=job.id)
         )
+        save_held_out(quiz_service, version, record, people, list(compress(answers.ids, kept)))
     evaluation.result.new_version = version.number
     evaluation.result.create_time.FromMicroseconds(clock.now())
     EvaluationStore(bench.database).save_evaluation(evaluation)

@@ -12,12 +12,14 @@ from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime.channels import Connection
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.scoring.formats import format_named
+from pictrait.scoring.forms import Responses
 from pictrait.scoring.items import Floats
 from pictrait.scoring.stored import rules_of, scorer_of
 from pictrait.trainer.collecting.questionnaire_questions import AskedQuestionnaire
 from pictrait.trainer.studies.questionnaires.instrument import LOWEST, Instrument
 from pictrait.trainer.studies.questionnaires.trait_names import scale_for
 from pictrait.trainer.studies.quiz_client import finished_attempts, is_careless, is_simulated
+from pictrait.trainer.studies.tables import PersonId
 from pictrait.trainer.validation.algorithms.agreement import (
     PAPER_ENDS,
     rescaled,
@@ -33,6 +35,7 @@ class Answers:
     raw, scores: (n_people, n_forms, n_quiz_traits). text: for each questionnaire, (n_people, n_evaluated_traits) on
     the paper's scale, NaN for a trait that it lacks. fit: 0 where none was given. known: whether the study
     has someone of that participant id. taps: the share of the first form's like-any pictures that were tapped, or NaN.
+    responses: to each form.
     """
 
     raw: Floats
@@ -43,6 +46,8 @@ class Answers:
     careless: NDArray[np.bool_]
     simulated: NDArray[np.bool_]
     known: NDArray[np.bool_]
+    responses: list[Responses]
+    ids: list[PersonId]
 
 
 def read_answers(
@@ -59,13 +64,16 @@ def read_answers(
     responses, marks = [bytearray() for _ in questionnaires], []
     tapped = {one.id: len(one.options) for one in content.forms[0].questions if format_named(one.format).has_taps}
     taps: list[float] = []
+    ids: list[PersonId] = []
+    to_forms = [[scorer.responses([])] for _, scorer in forms]
     attempts = finished_attempts(quiz_service, version)
     while batch := list(islice(attempts, _BATCH)):
         job.progress(0, "Scoring answers")
         chosen = [{answer.question_id: answer.chosen for answer in attempt.answers} for attempt in batch]
         taps += (_tap_rate(given, tapped) for given in chosen)
-        scored = [
-            scorer.score(
+        ids += (PersonId(attempt.participant_id, attempt.id) for attempt in batch)
+        answered = [
+            scorer.responses(
                 [
                     [(place, one.positions(given[one.id])) for place, one in enumerate(questions) if one.id in given]
                     for given in chosen
@@ -73,6 +81,9 @@ def read_answers(
             )
             for questions, scorer in forms
         ]
+        scored = [scorer.score_responses(one) for (_, scorer), one in zip(forms, answered, strict=True)]
+        for batches, one in zip(to_forms, answered, strict=True):
+            batches.append(one)
         raw.append(np.stack([one.raw for one in scored], axis=1))
         scores.append(np.stack([one.score for one in scored], axis=1))
         for questionnaire, values in zip(questionnaires, responses, strict=True):
@@ -82,10 +93,23 @@ def read_answers(
         _on_paper_scale(questionnaire.instrument, values, evaluation)
         for questionnaire, values in zip(questionnaires, responses, strict=True)
     ]
-    fit, *signs = np.array(marks, np.int64).reshape(-1, 4).T
+    fit, careless, simulated, known = np.array(marks, np.int64).reshape(-1, 4).T
     return Answers(
-        np.concatenate(raw), np.concatenate(scores), text, np.array(taps), fit, *(sign > 0 for sign in signs)
+        np.concatenate(raw),
+        np.concatenate(scores),
+        text,
+        np.array(taps),
+        fit,
+        careless > 0,
+        simulated > 0,
+        known > 0,
+        list(map(_joined, to_forms)),
+        ids,
     )
+
+
+def _joined(batches: Sequence[Responses]) -> Responses:
+    return Responses(np.concatenate([one.seen for one in batches]), np.concatenate([one.chosen for one in batches]))
 
 
 def _tap_rate(chosen: Mapping[str, Sequence[str]], options: Mapping[str, int]) -> float:

@@ -6,13 +6,13 @@ import numpy as np
 
 from pictrait.api.quiz.v1 import content_pb2, report_pb2, scorer_pb2
 from pictrait.runtime.errors import PreconditionError
-from pictrait.scoring.forms import Responses
 from pictrait.scoring.graded import GradedScorer
 from pictrait.scoring.items import Floats
-from pictrait.scoring.scorer import Scorer, as_asked
+from pictrait.scoring.scorer import Scorer
 from pictrait.scoring.stored import scorer_message, scorer_of
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.validation.algorithms.crossvalidation import assign_folds
+from pictrait.trainer.validation.algorithms.reliability import model_attempts
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected
 
@@ -62,9 +62,5 @@ def _known_at_the_end(scorer: Scorer, length: int) -> Floats:
         return np.asarray(model.measure(scorer.responses([finished]))[1][0])
     # What a rating tells depends much on where it falls, so the model's own people take the form.
     rng = np.random.default_rng(0)
-    appeals = model.items.appeal(rng.standard_normal((_SIMULATED_PEOPLE, len(model.weights))))
-    chosen = np.hstack(
-        [model.format.simulate(one, rng) for one in np.split(appeals, model.option_starts[1:-1], axis=1)]
-    )
-    (asked,) = as_asked(model, scorer.order, Responses(np.ones_like(chosen), chosen), [length])
+    asked = model_attempts(model, scorer.order, rng.standard_normal((_SIMULATED_PEOPLE, len(model.weights))), rng)
     return np.asarray(model.measure(asked)[1].mean(axis=0))

@@ -1,4 +1,4 @@
-"""A version's report, made from the version alone."""
+"""A version's report, made from the version and its retakes."""
 
 import json
 import threading
@@ -14,7 +14,9 @@ from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import NotFoundError, PreconditionError
 from pictrait.trainer.studies.quiz_client import REHEARSED, get_version
 from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.report.methods_paragraph import methods_paragraph
 from pictrait.trainer.validation.report.page import render_report
+from pictrait.trainer.validation.report.retest import read_retest
 
 _PAGES_KEPT = 8
 # Anyone may ask for a public page, so each is rendered once, and only one at a time.
@@ -24,12 +26,12 @@ _rendering = threading.Lock()
 
 def report_page(bench: Workbench, quiz: str, number: int) -> bytes:
     with bench.connect("quiz") as quiz_service:
-        return _page(quiz_service, _scored_version(quiz_service, quiz, number))
+        return _page(quiz_service, _version_in_full(quiz_service, quiz, number))
 
 
 def report_data(bench: Workbench, quiz: str, number: int) -> bytes:
     with bench.connect("quiz") as quiz_service:
-        version = _scored_version(quiz_service, quiz, number)
+        version = _version_in_full(quiz_service, quiz, number)
     report = MessageToDict(
         version.content.report, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
@@ -53,6 +55,7 @@ def public_report_page(bench: Workbench, quiz: str) -> bytes:
             raise refusal
         # Respondents can read this page, and are never sent a weight.
         version.content.report.ClearField("questions")
+        version.content.report.ClearField("provenance")
         key = quiz, version.number, version.create_time.ToMicroseconds()
         with _rendering:
             if key not in _public_pages:
@@ -69,10 +72,15 @@ def _built_on_simulated_people(version: Version) -> bool:
     return scored and content.report.evidence == "simulated" and REHEARSED not in content.report.notes
 
 
-def _scored_version(quiz_service: Connection, quiz: str, number: int) -> Version:
+def _version_in_full(quiz_service: Connection, quiz: str, number: int) -> Version:
+    """With the parts of its report that are not stored."""
     version = get_version(quiz_service, quiz, number)
     if not version.content.forms[0].HasField("scorer"):
         raise PreconditionError(f"{quiz} only collects answers, so it has no report. Build a quiz from its study.")
+    report = version.content.report
+    if report.forms:
+        report.retest.CopyFrom(read_retest(quiz_service, version))
+        report.methods_paragraph = methods_paragraph(report)
     return version
 
 

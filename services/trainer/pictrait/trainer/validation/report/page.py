@@ -10,6 +10,7 @@ from pictrait.api.quiz.v1.content_pb2 import FormOption, QuizContent
 from pictrait.runtime.errors import PreconditionError
 from pictrait.trainer.study import plain
 from pictrait.trainer.validation.report import plots
+from pictrait.trainer.validation.report.reviewer_tables import reviewer_tables
 from pictrait.trainer.validation.report.verdict import verdict
 
 
@@ -19,6 +20,10 @@ def _number(value: float, unit: float = 1.0, signed: bool = False) -> str:
     return f"{value:{'+' if signed else ''}z,.{decimals}f}".replace("-", "\N{MINUS SIGN}")
 
 
+def _p_value(value: float) -> str:
+    return "< 0.001" if value < 0.001 else _number(value, 0.1)
+
+
 templates = Environment(
     loader=PackageLoader("pictrait.trainer.validation.report"),
     autoescape=True,
@@ -26,7 +31,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(number=_number, plain=plain, percent="{:.0%}".format, count="{:,}".format)
+templates.filters.update(number=_number, p_value=_p_value, plain=plain, percent="{:.0%}".format, count="{:,}".format)
 templates.globals.update(plots=plots)
 
 
@@ -59,4 +64,5 @@ def render_report(content: QuizContent, picture: Callable[[str], bytes]) -> str:
         questions=questions,
         heaviest=[max(map(abs, trait)) or 1 for trait in zip(*weights, strict=True)],
         thumbnail=thumbnail,
+        **reviewer_tables(report),
     )

@@ -1,10 +1,10 @@
 """How good a quiz is, in plain words, from the figures of its report."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
 from pictrait.trainer.study import plain
+from pictrait.trainer.validation.report.phrases import listed, span
 
 # Correlations from which a measure is called moderate, and strong.
 _MODERATE, _STRONG = 0.4, 0.7
@@ -38,10 +38,10 @@ def verdict(report: pb.Report) -> list[str]:
             f"This quiz has only {distinct} for {len(passed)} traits, and predicts them{where} at best {strength}."
         ]
     lines.append(
-        f"It beats guessing the mean for {_listed([f'{plain(one.trait)} (r = {one.r:.2f})' for one in passed])}."
+        f"It beats guessing the mean for {listed([f'{plain(one.trait)} (r = {one.r:.2f})' for one in passed])}."
     )
     if failed := [plain(trait.trait) for trait in traits if not trait.validated]:
-        lines.append(f"That has not been shown for {_listed(failed)}, which respondents will not see.")
+        lines.append(f"That has not been shown for {listed(failed)}, which respondents will not see.")
     if best.r < _STRONG:
         gain = max(1 - trait.rmse / trait.baseline_rmse if trait.baseline_rmse else 0 for trait in passed)
         lines.append(f"Its error is at most {gain:.0%} below that of the guess: too little to judge any one person by.")
@@ -55,10 +55,10 @@ def _same_scores(matrix: pb.Discriminant) -> list[str]:
     for same in matrix.same_scores:
         columns = [column for column, row in enumerate(matrix.rows) if row.trait in same.traits]
         pairs = [(matrix.rows[one], other) for one, other in combinations(columns, 2)]
-        of_scores = _span([row.score_with_scores[other].r for row, other in pairs])
-        of_traits = _span([row.trait_with_traits[other].r for row, other in pairs])
+        of_scores = span([row.score_with_scores[other].r for row, other in pairs])
+        of_traits = span([row.trait_with_traits[other].r for row, other in pairs])
         lines.append(
-            f"It cannot tell {_listed([plain(name) for name in same.traits])} apart: their scores correlate "
+            f"It cannot tell {listed([plain(name) for name in same.traits])} apart: their scores correlate "
             f"{of_scores}, and the traits themselves {of_traits}. Respondents see them under one heading."
         )
     return lines
@@ -78,19 +78,15 @@ def _other_traits_followed(matrix: pb.Discriminant, passed: set[str]) -> list[st
     return lines
 
 
-def _span(values: Sequence[float]) -> str:
-    return " to ".join(dict.fromkeys(f"{value:.2f}" for value in (min(values), max(values))))
-
-
 def _group_bias(report: pb.Report, passed: set[str]) -> list[str]:
     biased = []
     for detail in (detail for detail in report.details if detail.trait in passed):
         flagged = (one.covariate for one in detail.groups if one.bias_low > 0 or one.bias_high < 0)
         if covariates := [plain(name) for name in dict.fromkeys(flagged)]:
-            biased.append(f"{plain(detail.trait)} (by {_listed(covariates)})")
+            biased.append(f"{plain(detail.trait)} (by {listed(covariates)})")
     if not biased:
         return []
-    return [f"Some groups are scored too high or too low on {_listed(biased)}, so scores misstate how groups differ."]
+    return [f"Some groups are scored too high or too low on {listed(biased)}, so scores misstate how groups differ."]
 
 
 def _what_pictures_add(report: pb.Report, passed: set[str]) -> list[str]:
@@ -98,22 +94,18 @@ def _what_pictures_add(report: pb.Report, passed: set[str]) -> list[str]:
     by_taps = [one for one in details if one.HasField("beyond_taps")]
     if nothing := [plain(one.trait) for one in by_taps if one.beyond_taps.low <= 0]:
         lines.append(
-            f"For {_listed(nothing)}, which pictures people tap adds nothing detectable to how many they tap, and "
+            f"For {listed(nothing)}, which pictures people tap adds nothing detectable to how many they tap, and "
             "that may be a habit of answering."
         )
     r = {trait.trait: trait.r for trait in report.forms[0].traits}
     mostly = [one for one in by_taps if one.beyond_taps.low > 0 and one.taps.r > one.beyond_taps.r]
     if mostly:
         figures = [f"{plain(one.trait)} (taps alone give {one.taps.r:.2f} of {r[one.trait]:.2f})" for one in mostly]
-        lines.append(f"The number of taps tells more than the choice of pictures for {_listed(figures)}.")
+        lines.append(f"The number of taps tells more than the choice of pictures for {listed(figures)}.")
     by_covariates = [one for one in details if one.HasField("beyond_covariates")]
     if nothing := [plain(one.trait) for one in by_covariates if one.beyond_covariates.low <= 0]:
-        covariates = _listed([plain(name) for name in report.covariates])
-        lines.append(f"For {_listed(nothing)}, the quiz adds nothing detectable to the covariates ({covariates}).")
+        covariates = listed([plain(name) for name in report.covariates])
+        lines.append(f"For {listed(nothing)}, the quiz adds nothing detectable to the covariates ({covariates}).")
     elif by_covariates:
         lines.append("Every validated trait is still predicted once the covariates are taken out.")
     return lines
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
