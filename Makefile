@@ -8,7 +8,7 @@ VERSIONS := $(if $(findstring Darwin x86_64,$(shell uname -sm)),--prefer-binary,
 PIP_INSTALL := .venv/bin/pip install --quiet --no-compile $(VERSIONS) --editable
 BIOME := npx --yes @biomejs/biome@2.6.12
 
-.PHONY: install demo test test-infra test-install check-slow lint format stubs graphs deck deck-pictures lock bench
+.PHONY: install demo test test-infra test-install check-slow lint format docs reference stubs graphs deck deck-pictures lock bench
 
 install: $(INSTALLED)
 
@@ -55,6 +55,15 @@ lint: $(INSTALLED)
 format: $(INSTALLED)
 	.venv/bin/ruff format
 	$(BIOME) check --write --no-errors-on-unmatched
+	$(MAKE) reference
+
+# Builds the manual as a site in build/site. `.venv/bin/mkdocs serve` shows it.
+docs: $(INSTALLED)
+	.venv/bin/mkdocs build --strict
+
+# Renews docs/reference/ from the help texts, the settings and the protos' comments.
+reference: $(INSTALLED)
+	.venv/bin/python -m scripts.manual.reference
 
 stubs:
 	scripts/stubs.sh src

@@ -48,6 +48,7 @@ class Page:
 
 _LINKS = ("link_open", "image")
 PAGES = [Page(path) for pattern in ("*.md", "docs/*.md", "services/*/README.md") for path in sorted(ROOT.glob(pattern))]
+GENERATED = [Page(path) for path in sorted(ROOT.glob("docs/reference/*.md"))]
 
 
 def each(pages):

@@ -3,13 +3,14 @@
 import pkgutil
 import re
 import subprocess
+from functools import cache
 from urllib.parse import unquote, urlsplit
 
 import pytest
 import typer
 
 from pictrait.cli.app import COMMANDS, build_app
-from tests.docs.pages import PAGES, ROOT, Page, calls_of, each
+from tests.docs.pages import GENERATED, PAGES, ROOT, Page, calls_of, each
 
 PICTRAIT = typer.main.get_command(build_app(COMMANDS))
 
@@ -77,13 +78,18 @@ def test_tests_and_benchmarks_that_a_page_tells_you_to_run_exist(page):
             assert [path for path in re.findall(r"\btests/[\w/.]+", command) if not (ROOT / path).exists()] == []
 
 
-@each(PAGES)
+@cache
+def anchors_of(path):
+    return Page(path).anchors()
+
+
+@each([*PAGES, *GENERATED])
 def test_links_lead_to_files_and_headings(page):
     for link in map(urlsplit, page.links()):
         if not link.scheme:
             target = page.path.parent / unquote(link.path) if link.path else page.path
             assert target.exists(), link.path
-            assert not link.fragment or link.fragment in Page(target).anchors(), link.geturl()
+            assert not link.fragment or link.fragment in anchors_of(target.resolve()), link.geturl()
 
 
 @pytest.fixture(scope="module")

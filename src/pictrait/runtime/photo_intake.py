@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Awaitable, Callable
 from typing import Generic, Protocol, TypeVar
 
-from pydantic import PositiveInt
+from pydantic import Field, PositiveInt
 
 from pictrait.runtime.admission import Capacity
 from pictrait.runtime.errors import InvalidInputError
@@ -16,8 +16,15 @@ _BUSY = "The service has more photos waiting than it can take. Try again in a mo
 
 
 class IntakeSettings(EnvironmentSettings):
-    max_waiting_photos: PositiveInt = 256
-    max_photo_streams: PositiveInt = 32
+    max_waiting_photos: PositiveInt = Field(
+        default=256,
+        description="How many single photos a replica holds at once. A photo counts once more for each 8 MB.",
+    )
+    max_photo_streams: PositiveInt = Field(
+        default=32,
+        description="How many streams of photos may be open at once. Under load an open stream is read more slowly, "
+        "and is never refused.",
+    )
 
 
 class _Photo(Protocol):

@@ -23,12 +23,13 @@ def comment(full_name: str) -> str:
 
     It is put in HTTP's terms: gRPC's statuses become HTTP's, and an ending that starts "Over gRPC, " is left out.
     """
-    text = _FOR_GRPC_ONLY.sub("", _comments().get(full_name, ""))
+    text = _FOR_GRPC_ONLY.sub("", comments_as_written().get(full_name, ""))
     return _GRPC_STATUS.sub(lambda found: f"status {_HTTP_STATUS_OF[found[1]]}", text)
 
 
 @cache
-def _comments() -> dict[str, str]:
+def comments_as_written() -> dict[str, str]:
+    """The comment of every message, field, service and method, by its full name."""
     found = {}
     for file in FileDescriptorSet.FromString((files("pictrait.api") / "descriptors.binpb").read_bytes()).file:
         by_path = {tuple(place.path): place.leading_comments for place in file.source_code_info.location}
