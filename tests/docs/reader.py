@@ -27,8 +27,15 @@ def make_files(pictrait, folder):
     shutil.make_archive(folder / "more", "zip", folder / "more")
     for name, photo in (("cat.jpg", "cat-00.jpg"), ("dog.jpg", "dahlia-00.jpg")):
         shutil.copy(photos / photo, folder / name)
-    (folder / "key.csv").write_text("image,question,trait,direction\ncat-00.jpg,1,grit,high\ndahlia-00.jpg,1,grit,low")
+    (folder / "key.csv").write_text("\n".join(_key_rows()))
     (folder / "examples").symlink_to(ROOT / "examples")
+
+
+def _key_rows():
+    yield "image,question,trait,direction"
+    for style in range(6):
+        yield f"dahlia-0{style}.jpg,{style},extraversion,high"
+        yield f"cat-0{style}.jpg,{style},extraversion,low"
 
 
 def add_rated_faces(folder):

@@ -31,7 +31,8 @@ pictrait() {
     "serve "* | "demo "* | "experiment "* | "faces paper" | "triton "*) ;;
     # Smaller defaults. An option that the page gives comes later, and wins.
     "quiz build") command pictrait quiz build --questions 4 "${@:3}" ;;
-    "study calibrate") command pictrait study calibrate --minutes 4 "${@:3}" ;;
+    # The study `pairs` has a key, which sets its length.
+    "study calibrate") [[ $3 == pairs ]] || set -- "$1" "$2" --minutes 4 "${@:3}"; command pictrait "$@" ;;
     "faces train") command pictrait faces train --steps 2 "${@:3}" ;;
     *) command pictrait "$@" ;;
   esac

@@ -100,9 +100,12 @@ def test_a_pages_blocks_run(page, shell, server, pictrait, files, folder):
             exec(local, names)
             continue
         for command in commands_in(code):
+            # The page's reader has taken the quiz in a browser by now. A crowd's ids end in their seeds.
+            for quiz, prefix, seed in re.findall(r"quizzes/(\S+)/results:find\?participant_id=([\w-]+)(\d)", command):
+                Crowd(server.connect("quiz"), files / "photos").take(quiz, [int(seed)], participant=prefix)
             shell.run(command)
             for quiz in re.findall(r"quiz publish (\S+-(?:calibration|evaluation)\S*)", command):
-                Crowd(server.connect("quiz"), files / "photos").take(quiz, range(40))
+                Crowd(server.connect("quiz"), files / "photos").take(quiz, range(40), participant=quiz)
 
 
 def test_the_tutorial_leads_from_an_empty_folder_to_the_results_of_a_validated_quiz(shell, server, folder):
