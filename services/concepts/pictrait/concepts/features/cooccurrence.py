@@ -16,7 +16,10 @@ _WEIGHTS = np.column_stack([_SQUARED_STEP, 1 / (1 + _SQUARED_STEP), (_LEFT + _RI
 
 
 def cooccurrence(planes: Planes) -> list[float]:
-    """Contrast, correlation, energy and homogeneity of H, then of S, then of V."""
+    """Contrast, correlation, energy and homogeneity of H, then of S, then of V.
+
+    Energy is the sum of the squared shares, and homogeneity weights by 1 / (1 + step^2). A flat plane correlates by 1.
+    """
     features = []
     for plane in planes.hsv:
         # The conversion rounds to the nearest integer; shifted by a half, it rounds down.

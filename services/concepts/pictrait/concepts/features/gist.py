@@ -43,7 +43,10 @@ _FILTERS = [_gabor(frequency, math.radians(degrees)) for frequency in _CYCLES_PE
 
 
 def gist(gray: MatLike) -> list[float]:
-    """24 values: for each filter, the top left, top right, bottom left and bottom right."""
+    """24 values: for each filter, the top left, top right, bottom left and bottom right.
+
+    Direction 0 responds to vertical stripes, and angles turn clockwise.
+    """
     before = _MARGIN - _STEP // 2  # puts each sample in the middle of its step
     padded = cv2.copyMakeBorder(gray, before, _MARGIN, before, _MARGIN, cv2.BORDER_REFLECT).astype(np.float32)
     products = np.stack([filter_rows(across, filter_rows(down, padded).T) for down, across in _FILTERS])

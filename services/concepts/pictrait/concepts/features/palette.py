@@ -20,7 +20,11 @@ _BIN_OF_CELL = np.ravel_multi_index(
 
 
 def palette(rgb: MatLike) -> list[float]:
-    """Colorfulness, then the share of each color name."""
+    """Colorfulness, then the share of each color name.
+
+    colorfulness = 1 - d / d(black), where d is the earth mover's distance from a uniform 4 x 4 x 4 histogram. It
+    measures the spread of the colors, not how vivid they are.
+    """
     counts = cv2.calcHist([rgb], [0, 1, 2], None, [CELLS_PER_CHANNEL] * 3, [0, 256] * 3).ravel()
     used = np.flatnonzero(counts > 0)
     shares = counts[used] / _N_PIXELS

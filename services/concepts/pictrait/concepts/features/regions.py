@@ -1,4 +1,4 @@
-"""Regions of even color, by a quick stand-in for mean-shift segmentation."""
+"""Regions of even color, by a stand-in for mean shift, which takes many times as long as all 82 features together."""
 
 import cv2
 import numpy as np
@@ -11,7 +11,7 @@ _SMALLEST_REGION = 12
 
 
 def regions(rgb: MatLike) -> list[float]:
-    """The number of regions, and their mean size as a share of the picture."""
+    """The number of regions, and their mean size as a share of the picture. Edges and texture are in no region."""
     smooth = cv2.resize(rgb, (_SIZE, _SIZE), interpolation=cv2.INTER_AREA)
     for _ in range(2):
         # Like a step of mean shift, this moves each pixel toward its neighbors of similar color.

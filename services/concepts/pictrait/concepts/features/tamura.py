@@ -50,7 +50,10 @@ def contrast(gray: MatLike) -> float:
 
 
 def directionality(gray: MatLike) -> float:
-    """One minus the normalized entropy of the directions of the strong gradients."""
+    """One minus the normalized entropy of the directions of the strong gradients, or 0 if there are none.
+
+    Tamura measures the sharpness of the histogram's peaks instead, but picking peaks makes the value jump.
+    """
     strength, angle = cv2.cartToPolar(cv2.Sobel(gray, cv2.CV_32F, 1, 0), cv2.Sobel(gray, cv2.CV_32F, 0, 1))
     # Rounding centers a bin on each axis. Opposite gradients are one direction.
     direction = cv2.convertScaleAbs(angle, alpha=_DIRECTIONS / math.pi) % _DIRECTIONS

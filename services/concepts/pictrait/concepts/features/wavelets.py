@@ -29,7 +29,11 @@ _FLAT_ENERGY = 1e-6
 
 
 def wavelet_features(planes: Planes) -> tuple[list[float], list[float]]:
-    """Depth of field in H, S and V; and texture, fine to coarse in each of them, followed by their three sums."""
+    """Depth of field in H, S and V; and texture, fine to coarse in each of them, followed by their three sums.
+
+    Depth of field is the coarsest detail's share of energy in the central half of each side. Texture is the mean
+    absolute detail coefficient.
+    """
     depths, textures = [], []
     for plane in planes.hsv:
         details = _details(plane)

@@ -128,7 +128,9 @@ class Analysis(_message.Message):
     CREDIT_FIELD_NUMBER: _builtins.int
     RESTYLE_FIELD_NUMBER: _builtins.int
     model_version: _builtins.str
-    """Analyses can be compared only if this is the same."""
+    """Analyses can be compared only if this is the same. It is a digest of the weights, then the versions of the
+    preprocessing and the features, as in "a19ab0458e409b60-p1-f1". Precision and hardware are no part of it.
+    """
     width: _builtins.int
     """The upright size in pixels."""
     height: _builtins.int
@@ -144,7 +146,7 @@ class Analysis(_message.Message):
 
     @_builtins.property
     def embedding(self) -> _containers.RepeatedScalarFieldContainer[_builtins.float]:
-        """The classifier's last hidden layer."""
+        """The classifier's last hidden layer: 2,048 numbers with the default model."""
 
     @_builtins.property
     def restyle(self) -> Global___Restyle:
@@ -181,6 +183,7 @@ class Concept(_message.Message):
     id: _builtins.str
     """A WordNet 3.0 synset, such as "n01440764"."""
     name: _builtins.str
+    """The synset's first word. Namesakes add their hypernym, as in "crane (wading bird)"."""
     level: _builtins.int
     """1 for an ImageNet class, 2 to 4 for its hypernyms. The lowest, if several of the photo's classes lead here."""
     confidence: _builtins.float

@@ -18,7 +18,10 @@ _LASSO_ITERATIONS = 10_000
 
 
 def svr_scores(features: Floats, rows: NDArray[np.intp], targets: Floats) -> Floats:
-    """The predictions of an SVR with scikit-learn's defaults, and an RBF kernel with gamma = 1 / n_features."""
+    """The predictions of an SVR with scikit-learn's defaults, and an RBF kernel with gamma = 1 / n_features.
+
+    It aims at the median, so its RMSE on a binary trait is poor.
+    """
     kernel = rbf_kernel(features, features[rows])
     return np.stack([SVR(kernel="precomputed").fit(kernel[rows], target).predict(kernel) for target in targets])
 

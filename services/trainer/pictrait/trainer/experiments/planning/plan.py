@@ -1,4 +1,14 @@
-"""From photos and assumed effects to the people and questions that a study needs."""
+"""From photos and assumed effects to the people and questions that a study needs.
+
+1. Quizzes of each length are built from people whose traits are exactly their tastes. That gives the most that the
+   length can reach. Noise is then added to the traits, to bring the longest quiz down to the assumed effect.
+2. Studies of many sizes are simulated, in rounds that close in on the wanted power. Power is one trait's chance of
+   being validated when all traits have the effect.
+3. One curve through those studies (`power.py`) serves every effect and length, and sizes too large to simulate.
+
+A study needs several times the textbook size. Validation tests the gain in squared error, whose statistic is half that
+of r, so it takes about four times the people. Holm's correction and learning the quiz take the rest.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
