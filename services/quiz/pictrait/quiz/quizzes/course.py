@@ -57,9 +57,15 @@ class Course(FixedForm):
         """The questions at which these attempts stand, in no order."""
         if not isinstance(self._own, AdaptiveForm):
             return list(map(len, unfinished))
-        chosen = self._own.next_questions([answers for answers in unfinished if not self._has_begun_follow_up(answers)])
-        stops = [one for question in chosen for one in (self.follow_up[:1] if question == FINISHED else [question])]
-        return stops + [answers[-1][0] + 1 for answers in unfinished if self._has_begun_follow_up(answers)]
+        in_own = [answers for answers in unfinished if not self._has_begun_follow_up(answers)]
+        stops = []
+        for question in self._own.next_questions(in_own):
+            if question != FINISHED:
+                stops.append(question)
+            elif self.follow_up:
+                stops.append(self.follow_up[0])
+        in_follow_up = filter(self._has_begun_follow_up, unfinished)
+        return stops + [answers[-1][0] + 1 for answers in in_follow_up]
 
     def total(self, answers: Sequence[Answer], remaining: Sequence[int]) -> int:
         """The most questions that this attempt will have been asked."""

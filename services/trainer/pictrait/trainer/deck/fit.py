@@ -8,6 +8,7 @@ import numpy as np
 from google.protobuf.json_format import MessageToDict
 
 from pictrait.api.quiz.v1 import content_pb2 as pb
+from pictrait.api.quiz.v1.report_pb2 import Report
 from pictrait.scoring.formats import RATE
 from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.builds.algorithms.build import build_quiz
@@ -29,7 +30,8 @@ _DECIMALS = 5
 def fit_deck(inventory: Inventory) -> pb.QuizContent:
     """The version without its words and pictures. Each question names its card's file."""
     cards = read_cards()
-    study = inventory.study([card.item for card in cards])
+    items = [card.item for card in cards]
+    study = inventory.study(items)
     quiz = build_quiz(study, SETTINGS)
     (built,) = quiz.forms
     form = pb.Form(id=built.id, scorer=scorer_message(built.scorer))
@@ -42,7 +44,15 @@ def fit_deck(inventory: Inventory) -> pb.QuizContent:
     report.images = len(cards)
     report.preferences = len(study.person)
     report.build_count = 1
-    median_age = np.median(np.asarray(study.covariates["age"]))
+    _describe_sample(report, np.median(np.asarray(study.covariates["age"])))
+    report.provenance.CopyFrom(build_provenance(study, SETTINGS, items, items))
+    content = pb.QuizContent(traits=[pb.Trait(name=name) for name in study.trait_names], forms=[form], report=report)
+    add_psychometrics(content, quiz.tested, SETTINGS.seed)
+    return content
+
+
+def _describe_sample(report: Report, median_age: float) -> None:
+    """Respondents read `sample` with their result, and researchers read the notes."""
     report.sample = (
         f"These are estimates, tested on {report.people:,} online volunteers with a median age of {median_age:g}, who "
         "answered the words alone, in English, without the pictures. You are compared with them. The ranges show how "
@@ -57,11 +67,6 @@ def fit_deck(inventory: Inventory) -> pb.QuizContent:
             CREDIT,
         ]
     )
-    items = [card.item for card in cards]
-    report.provenance.CopyFrom(build_provenance(study, SETTINGS, items, items))
-    content = pb.QuizContent(traits=[pb.Trait(name=name) for name in study.trait_names], forms=[form], report=report)
-    add_psychometrics(content, quiz.tested, SETTINGS.seed)
-    return content
 
 
 def main() -> None:
@@ -73,6 +78,7 @@ def main() -> None:
     except OSError as error:
         parser.error(f"{error}. Give the folder that holds items.csv and answers.csv.gz.")
     content = fit_deck(inventory)
+    # Rounded, since the last digits would only make the file larger.
     exact = json.dumps(MessageToDict(content, preserving_proto_field_name=True))
     rounded = json.loads(exact, parse_float=lambda number: round(float(number), _DECIMALS))
     FITTED.write_text(json.dumps(rounded, separators=(",", ":")) + "\n", encoding="utf-8")

@@ -21,6 +21,7 @@ PICTURE_QUESTIONS = 8
 
 
 def new_quiz(bench: Workbench, request: NewQuizRequest, job: RunningJob) -> dict[str, str]:
+    """Adds the deck as a version. With a study, its attempts also ask picture questions, which calibrate that study."""
     job.progress(0, "Preparing the cards")
     with bench.connect("quiz") as quiz_service:
         earlier = newest_content(quiz_service, request.quiz)
@@ -52,6 +53,7 @@ def _check_name(request: NewQuizRequest, earlier: QuizContent) -> None:
     """A quiz's versions share its link, so the deck never joins an unrelated one."""
     if not earlier.forms:
         return
+    # Only the deck describes a sample without naming a study.
     is_deck = bool(earlier.report.sample) and not earlier.report.study
     is_of_study = bool(request.study) and earlier.report.study == request.study
     if earlier.questionnaires or not (is_deck or is_of_study):

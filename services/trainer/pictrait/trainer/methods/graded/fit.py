@@ -43,8 +43,7 @@ def fit_graded(
     """answers: everyone's, with an answer's position as the value. people: (n_people,), whom to learn from."""
     shares = _answer_shares(answers.rows(people[answers.person]), len(basis), n_answers)
     thresholds = norm.ppf(shares.cumsum(axis=1)[:, :-1])
-    densities = np.pad(norm.pdf(thresholds), [(0, 0), (1, 1)])
-    scores = -np.diff(densities, axis=1) / shares
+    scores = _normal_scores(shares, thresholds)
     reliabilities = (shares * scores**2).sum(axis=1, keepdims=True)
 
     # The taste model gives every picture the same noise, which suits scores of the same variance.
@@ -53,11 +52,26 @@ def fit_graded(
     factors = fit_factors(PreferenceTables(scored), basis, people, RATE)
 
     loadings = factors.loadings / factors.rating_scale / np.sqrt(reliabilities)
+    loadings, offsets = _to_logistic(loadings, thresholds)
+    return GradedModel(replace(factors, loadings=loadings), offsets)
+
+
+def _normal_scores(shares: Floats, thresholds: Floats) -> Floats:
+    """Step 2: E[y | answer] = (density at its lower threshold - density at its upper one) / its share.
+
+    shares: (n_pictures, n_answers). thresholds: (n_pictures, n_answers - 1).
+    """
+    densities = np.pad(norm.pdf(thresholds), [(0, 0), (1, 1)])
+    return np.asarray(-np.diff(densities, axis=1) / shares)
+
+
+def _to_logistic(loadings: Floats, thresholds: Floats) -> tuple[Floats, Floats]:
+    """Step 4: the logistic model's loadings, (n_pictures, k), and its offsets, (n_pictures, n_answers)."""
     communalities = (loadings**2).sum(axis=1, keepdims=True)
-    loadings *= np.sqrt(_MOST_COMMUNALITY / np.maximum(communalities, _MOST_COMMUNALITY))
-    to_logistic = LOGISTIC_SD / np.sqrt(1 - np.minimum(communalities, _MOST_COMMUNALITY))
-    offsets = np.pad(-thresholds * to_logistic, [(0, 0), (1, 0)])
-    return GradedModel(replace(factors, loadings=loadings * to_logistic), offsets)
+    capped = loadings * np.sqrt(_MOST_COMMUNALITY / np.maximum(communalities, _MOST_COMMUNALITY))
+    noise_sds = np.sqrt(1 - np.minimum(communalities, _MOST_COMMUNALITY))
+    scale = LOGISTIC_SD / noise_sds
+    return capped * scale, np.pad(-thresholds * scale, [(0, 0), (1, 0)])
 
 
 def _answer_shares(answers: PreferenceRows, n_pictures: int, n_answers: int) -> Floats:

@@ -1,6 +1,5 @@
 """The graded response model as a method of designing quizzes of `rate` questions."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,10 +11,10 @@ from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.formats import RATE
 from pictrait.scoring.forms import Responses
 from pictrait.scoring.graded import GradedScorer
-from pictrait.scoring.items import Floats
 from pictrait.scoring.taste import Posterior
 from pictrait.trainer.methods.graded.answer_weights import taste_and_answer_weights
 from pictrait.trainer.methods.graded.fit import GradedModel, fit_graded
+from pictrait.trainer.methods.graded.pictures import PictureChooser
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.concepts import MIN_SUPPORT_PEOPLE
 from pictrait.trainer.methods.preparation.forms import NO_CONCEPT, NO_TRAIT, Form, Question
@@ -42,7 +41,8 @@ class GradedMethod:
             self._concept_of[concept.pictures] = index
 
     def design(self, people: NDArray[np.bool_], n_forms: int, progress: Progress) -> list[Form]:
-        settings, length = self._settings, self._catalog.questions
+        settings = self._settings
+        length = self._catalog.questions
         progress(0, "Learning tastes")
         is_everyone = np.array_equal(people, self._people)
         model = self._everyone if is_everyone else self._fit(people)
@@ -52,9 +52,8 @@ class GradedMethod:
             pin[0] for place, pin in enumerate(settings.pinned) if is_everyone or place not in settings.learned_pins
         ]
         bank_size = min(BANK_SIZE * length, MAX_QUESTIONS) if settings.adaptive else length
-        banks, _ = self._choose(model, people, [bank_size] * n_forms, pins)
         forms = []
-        for pictures in banks:
+        for pictures in self._chooser(model, people).choose([bank_size] * n_forms, pins):
             questions = [
                 Question(NO_CONCEPT if picture in pins else int(self._concept_of[picture]), NO_TRAIT, [picture])
                 for picture in pictures
@@ -67,48 +66,30 @@ class GradedMethod:
         """Whether a second form costs the first little. An adaptive form has a better use for spare pictures."""
         if self._settings.adaptive:
             return False
-        length, pins = self._catalog.questions, [pin[0] for pin in self._settings.pinned]
-        _, (alone,) = self._choose(self._everyone, self._people, [length], pins)
-        _, shared = self._choose(self._everyone, self._people, [length, length], pins)
-        return min(shared) >= PARALLEL_SHARE * alone
+        length = self._catalog.questions
+        pins = [pin[0] for pin in self._settings.pinned]
+        chooser = self._chooser(self._everyone, self._people)
+        (single,) = chooser.choose([length], pins)
+        pair = chooser.choose([length, length], pins)
+        return min(map(chooser.explained_variance, pair)) >= PARALLEL_SHARE * chooser.explained_variance(single)
 
     def _fit(self, people: NDArray[np.bool_]) -> GradedModel:
         return fit_graded(self._catalog.study, self._answers, self._n_answers, self._basis, people)
 
-    def _choose(
-        self, model: GradedModel, people: NDArray[np.bool_], lengths: Sequence[int], pins: Sequence[int]
-    ) -> tuple[list[list[int]], list[float]]:
-        """Each form's pictures, and the trait variance that it should explain. Forms take turns, after the pins.
-
-        A picture with the loadings v and the information a takes a |weights' C v|^2 / (1 + a v' C v) off the traits'
-        variance, where C is the covariance of taste so far.
-        """
+    def _chooser(self, model: GradedModel, people: NDArray[np.bool_]) -> PictureChooser:
         loadings = model.factors.loadings
-        weights = trait_weights(model.factors, self._catalog.study.traits[people])
-        information = RATE.picture_information(model.offsets[:, 0], loadings, self._n_answers)
         raters = np.bincount(self._answers.image[people[self._answers.person]], minlength=len(loadings))
-        is_free = (self._concept_of != NO_CONCEPT) & (raters >= MIN_SUPPORT_PEOPLE)
-        is_free[list(pins)] = False
-        forms = [list(pins), *([] for _ in lengths[1:])]
-
-        def covariance_after(pictures: list[int]) -> Floats:
-            precision = np.eye(len(weights)) + loadings[pictures].T * information[pictures] @ loadings[pictures]
-            return np.asarray(np.linalg.inv(precision), np.float64)
-
-        while is_free.any():
-            short = [form for form, length in zip(forms, lengths, strict=True) if len(form) < length]
-            if not short:
-                break
-            form = min(short, key=len)
-            spread = loadings @ covariance_after(form)
-            gains = ((spread @ weights) ** 2).sum(axis=1) / (1 / information + (spread * loadings).sum(axis=1))
-            form.append(int(np.where(is_free, gains, -1).argmax()))
-            is_free[form[-1]] = False
-        return forms, [float((weights * (weights - covariance_after(form) @ weights)).sum()) for form in forms]
+        return PictureChooser(
+            loadings=loadings,
+            weights=trait_weights(model.factors, self._catalog.study.traits[people]),
+            information=RATE.picture_information(model.offsets[:, 0], loadings, self._n_answers),
+            is_usable=(self._concept_of != NO_CONCEPT) & (raters >= MIN_SUPPORT_PEOPLE),
+        )
 
     def _scorer(self, model: GradedModel, people: NDArray[np.bool_], pictures: list[int]) -> GradedScorer:
         """Its raw scores are in the traits' SDs, so that adaptive order cares for every trait alike."""
-        factors, traits = model.factors, self._catalog.study.traits[people]
+        factors = model.factors
+        traits = self._catalog.study.traits[people]
         unweighted = GradedScorer(
             intercepts=np.zeros(traits.shape[1]),
             weights=np.zeros((factors.tastes.shape[1], traits.shape[1])),
@@ -121,6 +102,7 @@ class GradedMethod:
         if not pictures:
             return unweighted
         responses = self._responses(people, pictures)
+        # A picture that someone did not rate counts as the answer that their taste predicts.
         answers = np.empty((len(traits), len(pictures)))
         for batch in unweighted.batches(len(traits)):
             posterior = Posterior(factors.tastes[batch], factors.covariances[batch])
@@ -132,6 +114,7 @@ class GradedMethod:
         return replace(unweighted, weights=weights, answer_weights=answer_weights)
 
     def _responses(self, people: NDArray[np.bool_], pictures: list[int]) -> Responses:
+        """Those people's ratings of these pictures, as answers to a form with a question for each."""
         question_of = np.full(len(self._basis), -1)
         question_of[pictures] = np.arange(len(pictures))
         rows = self._answers.rows(question_of[self._answers.image] >= 0).among(people)
