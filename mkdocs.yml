@@ -68,4 +68,5 @@ nav:
       - features.md
       - limits.md
       - weights.md
+      - glossary.md
       - CHANGELOG.md

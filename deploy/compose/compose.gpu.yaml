@@ -30,6 +30,7 @@ services:
 
   triton:
     image: nvcr.io/nvidia/tritonserver:25.10-py3
+    # For traces to reach Triton, add the --trace-config flags that the Helm chart gives it.
     command: [tritonserver, --model-repository=/data/models, --grpc-max-connection-age=120000]
     restart: unless-stopped
     user: "10001:10001"

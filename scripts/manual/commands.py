@@ -32,5 +32,5 @@ def _command(context: typer.Context) -> Iterator[str]:
 
 
 def _parameter(names: str, meaning: str) -> str:
-    without_python_type = re.sub(r" <(list\[\w+\]|str|path|int|float)>$", "", names)
+    without_python_type = re.sub(r" <(list\[\w+\]|str|path|file|dir|int|float)>$", "", names)
     return f"- `{without_python_type}`: {one_line(meaning)}".removesuffix(": ")

@@ -1,4 +1,5 @@
 import json
+import re
 from functools import cache
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 import yaml
 
 from tests.deploy.kubernetes import running_api_server
-from tests.deploy.programs import CHART, SERVICE_PORTS, VERSION, run
+from tests.deploy.programs import CHART, ROOT, SERVICE_PORTS, VERSION, run
 from tests.deploy.variables import check_variables
 from tests.infra.servers import free_ports
 from tests.infra.triton import TritonServer
@@ -185,3 +186,14 @@ def test_missing_misspelled_or_conflicting_values_are_refused(change, words):
 
 def test_the_chart_names_this_releases_images():
     assert pod("least", "quiz")["containers"][0]["image"] == f"registry.example.org/team/pictrait-quiz:{VERSION}"
+
+
+def test_the_manuals_values_give_the_names_that_it_promises():
+    page = (ROOT / "docs/deploying.md").read_text()
+    first, public = re.findall(r"```yaml\n(.*?)```", page, re.DOTALL)
+    private = run("helm", "template", "pictrait", CHART, "--values=-", input=first).stdout
+    assert "registry.example.org/team/pictrait-quiz:1" in private
+    assert "name: pictrait-gateway" in private
+    assert (
+        "quiz.grpc.example.org" in run("helm", "template", "pictrait", CHART, "--values=-", input=first + public).stdout
+    )

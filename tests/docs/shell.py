@@ -13,11 +13,11 @@ from pictrait.runtime.services import USUAL_PORTS
 from tests.docs.pages import calls_of
 
 # The only programs on the PATH, so that a page cannot run any other unnoticed.
-RUN = ("pictrait", "python", "curl", "jq", "cat", "head", "mkdir", "sed")
+RUN = ("pictrait", "python", "curl", "jq", "cat", "head", "mkdir", "sed", "base64", "tr", "grpcurl")
 # Passed over: they set up or check the project itself. test_references.py looks at what they name.
 PASSED_OVER = ("make", "pip", "pytest", "source", "git")
-# A block that has one of these needs a cluster, and is left to tests/deploy.
-CLUSTER = ("docker", "helm", "kubectl", "rclone", "pg_dump", "pg_restore")
+# A block that has one of these needs a cluster or an administrator, and is left to tests/deploy.
+CLUSTER = ("docker", "helm", "kubectl", "rclone", "pg_dump", "pg_restore", "sudo")
 
 _FUNCTIONS = r"""
 set -o errtrace -o pipefail -o nounset
@@ -54,6 +54,8 @@ class Shell:
         (scratch / "bin").mkdir()
         for program in RUN:
             path = shutil.which(program, path=f"{Path(sys.executable).parent}:{os.environ['PATH']}")
+            if not path and program == "grpcurl":
+                continue  # Few have it, so only the page that uses it is skipped.
             if not path:
                 pytest.skip(f"the manual's commands need {program}")
             (scratch / "bin" / program).write_text(f'#!/bin/sh\nexec "{path}" "$@"\n')
@@ -75,6 +77,8 @@ class Shell:
         """Returns what it printed. Any part of it that fails, even within `$(...)`, fails the test."""
         local = pointed_at(self._server, command).replace(".venv/bin/", "")
         self._refuse_other_servers(local)
+        if calls_of("grpcurl", command) and not shutil.which("grpcurl"):
+            pytest.skip("this page's commands need grpcurl")
         print(f'{{\n{local}\n}} < /dev/null; echo "\n{_END}$?"', file=self._bash.stdin, flush=True)
         printed = line = ""
         for line in self._bash.stdout:
@@ -88,6 +92,7 @@ class Shell:
         """curl needs no check: whatever it is given, it connects to the gateway."""
         named = re.findall(r"(?:--server[ =]|PICTRAIT_SERVER=)(\S+)", command)
         named += [call[1] for call in calls_of("python", command) if "examples/" in call[0]]
+        named += [word for call in calls_of("grpcurl", command) for word in call if re.fullmatch(r"\S+:\d+", word)]
         for address in named:
             ours = address.removeprefix("http://") in self._server.addresses.values()
             assert ours or address.startswith("$"), f"write the usual address, such as 127.0.0.1:8053: {command}"

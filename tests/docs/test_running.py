@@ -24,7 +24,7 @@ TUTORIAL = Page(ROOT / "docs" / "tutorial.md")
 
 def runnable_blocks(page):
     blocks = page.blocks("sh", "python")
-    return [(language, code) for language, code in blocks if not re.search(rf"(?m)^({'|'.join(CLUSTER)}) ", code)]
+    return [(language, code) for language, code in blocks if not re.search(rf"(?m)(^|\()({'|'.join(CLUSTER)}) ", code)]
 
 
 @pytest.fixture(scope="module")

@@ -16,13 +16,16 @@ blobs:
   endpoint: ""
   # A Secret with AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY. Without one, give the service accounts a role.
   secret: ""
-  # The same for the gateway, which only reads public/. The default is `secret`.
+  # The same for the gateway, which only reads public/. The default is `secret`. On Amazon's S3 let it list the bucket
+  # too, or a missing picture is reported as forbidden.
   gatewaySecret: ""
 
 models:
-  # A claim with folders of weights, mounted read-only at /weights. Name the folders in `env` to work offline.
+  # A claim with folders of weights, mounted read-only at /weights. Name the folders in `env` to work offline, as in
+  # PICTRAIT_CLASSIFIER: /weights/resnet-50, and likewise PICTRAIT_BACKBONE and PICTRAIT_DETECTOR.
   weightsClaim: ""
   # A ReadWriteMany claim. With one, a model is downloaded, converted and compiled once, not by each new pod.
+  # Pods that share it should have one kind of GPU.
   cacheClaim: ""
 
 tls:
@@ -78,6 +81,7 @@ concepts:
 trainer:
   replicas: {min: 1, max: 4, cpuPercent: 70}
   resources: {requests: {cpu: 1, memory: 2Gi}, limits: {cpu: 4, memory: 8Gi}}
+# To train on a GPU, add nvidia.com/gpu to its limits.
 faces:
   replicas: {min: 1, max: 4, cpuPercent: 70}
   resources: {requests: {cpu: 1, memory: 2Gi}, limits: {cpu: 4, memory: 8Gi}}
@@ -89,7 +93,8 @@ triton:
   image: nvcr.io/nvidia/tritonserver:25.10-py3
   # The GPUs for each pod. With 0, the models are set up for the CPU.
   gpus: 1
-  # The target is the mean time that a request waits in a pod's queue: 50m is 50 ms.
+  # The target is the mean time that a request waits in a pod's queue: 50m is 50 ms. Scaling needs monitoring.enabled,
+  # and prometheus-adapter with the values in deploy/helm/prometheus-adapter.yaml. Until then it stays at `min`.
   replicas: {min: 1, max: 4, queueSeconds: 50m}
   resources: {requests: {cpu: 2, memory: 4Gi}, limits: {memory: 16Gi}}
   tolerations:

@@ -1,4 +1,8 @@
-"""The tables that a service with jobs has beside its own."""
+"""The tables that a service with jobs has beside its own.
+
+DBOS's tables cannot replace `jobs`. DBOS keeps a workflow's input for as long as its result, but a request names a
+study's files and must go. It also pages by offset, so it cannot list jobs in a stable order.
+"""
 
 from pathlib import Path
 
