@@ -7,8 +7,9 @@ from google.protobuf.timestamp_pb2 import Timestamp
 from pictrait.api.quiz.v1 import attempts_pb2, fieldwork_pb2, quizzes_pb2
 from pictrait.api.quiz.v1 import results_pb2 as pb
 from pictrait.api.quiz.v1.content_pb2 import Trait
+from pictrait.api.quiz.v1.report_pb2 import SameScore
 from pictrait.api.quiz.v1.results_pb2_grpc import ResultsServiceStub
-from pictrait.quiz.attempts.reading import add_headline, trait_result
+from pictrait.quiz.attempts.reading import add_headline, mark_same_scores, trait_result
 from tests.quiz.respondent import Respondent
 from tests.quiz.samples import publish_sample
 from tests.quiz.test_links import exported, records
@@ -38,6 +39,14 @@ def read(*traits_and_estimates):
         result.traits[trait.name].CopyFrom(trait_result(trait, position, estimate, EVEN, EVEN))
     add_headline(result)
     return result
+
+
+def test_traits_that_are_one_score_are_all_kept_but_only_one_is_in_the_headline():
+    result = read(("zest", (90, 80, 99)), ("mood", (85, 75, 95)), ("grit", (20, 10, 30)))
+    mark_same_scores(result, [SameScore(traits=["hidden", "mood", "zest"])])
+    add_headline(result)
+    assert {name: one.same_score_as for name, one in result.traits.items()} == {"zest": "mood", "mood": "", "grit": ""}
+    assert result.headline_traits == ["mood", "grit"]
 
 
 def test_a_key_fetches_the_result_that_the_respondent_saw(server, results, name, configure):

@@ -1,12 +1,13 @@
 """Scores as a respondent reads them: each trait's side of the middle, and a headline from the clearest."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.api.quiz.v1 import attempts_pb2 as pb
 from pictrait.api.quiz.v1.content_pb2 import Trait
+from pictrait.api.quiz.v1.report_pb2 import SameScore
 from pictrait.quiz.attempts.trait_words import NEAR_MIDDLE, words_for
 from pictrait.scoring.score_line import median_score, percentiles
 
@@ -51,12 +52,20 @@ def trait_result(
     return result
 
 
+def mark_same_scores(result: pb.Result, groups: Iterable[SameScore]) -> None:
+    """Of traits that are one score, the best predicted stands for the others."""
+    for group in groups:
+        shown = [name for name in group.traits if name in result.traits]
+        for name in shown[1:]:
+            result.traits[name].same_score_as = shown[0]
+
+
 def add_headline(result: pb.Result) -> None:
     """It names the traits that lie furthest from the middle, of those whose whole interval is on one side of it."""
     if not result.traits:
         return
     traits = result.traits
-    clear = [name for name in traits if traits[name].side]
+    clear = [name for name in traits if traits[name].side and not traits[name].same_score_as]
     clear.sort(key=lambda name: (-abs(traits[name].percentile - 50), traits[name].position))
     names, result.headline = headline_of({name: traits[name].summary for name in clear})
     result.headline_traits[:] = names

@@ -7,7 +7,7 @@ from pictrait.api.quiz.v1.wording_pb2 import Wording
 from pictrait.quiz import notices
 from pictrait.quiz.attempts.headline_cards import add_headline_cards
 from pictrait.quiz.attempts.leans import add_leans
-from pictrait.quiz.attempts.reading import add_headline, trait_result
+from pictrait.quiz.attempts.reading import add_headline, mark_same_scores, trait_result
 from pictrait.quiz.attempts.scale_scores import add_scale_scores
 from pictrait.quiz.attempts.stored import StoredAttempt
 from pictrait.quiz.fieldwork.store import Standing
@@ -162,6 +162,7 @@ def _result(attempt: StoredAttempt, version: ServedVersion, form: ServedForm, re
         estimate = scores.score[0, position], scores.low[0, position], scores.high[0, position]
         scale = form.scorer.lines[position].norms
         result.traits[trait.name].CopyFrom(trait_result(trait, position, estimate, scale, compared_with[position]))
+    mark_same_scores(result, version.content.report.discriminant.same_scores)
     add_headline(result)
     add_headline_cards(result, form, answers)
     return result

@@ -578,6 +578,7 @@ class TraitResult(_message.Message):
     PERCENTILE_LOW_FIELD_NUMBER: _builtins.int
     PERCENTILE_HIGH_FIELD_NUMBER: _builtins.int
     SCALE_FIELD_NUMBER: _builtins.int
+    SAME_SCORE_AS_FIELD_NUMBER: _builtins.int
     score: _builtins.float
     """On the scale of the study's trait."""
     low: _builtins.float
@@ -609,6 +610,10 @@ class TraitResult(_message.Message):
     percentile_high: _builtins.float
     scale: _builtins.str
     """What the score is measured on, such as "Mini-IPIP, 1 to 5", if the version says."""
+    same_score_as: _builtins.str
+    """The name of another of the result's traits, if the quiz cannot tell the two apart. Show them under one heading, with
+    that trait's score.
+    """
     @_builtins.property
     def portrait(self) -> Global___Portrait:
         """What that side tends to be like. Only the Big Five have one."""
@@ -634,10 +639,11 @@ class TraitResult(_message.Message):
         percentile_low: _builtins.float = ...,
         percentile_high: _builtins.float = ...,
         scale: _builtins.str = ...,
+        same_score_as: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["portrait", b"portrait"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "high_pole", b"high_pole", "label", b"label", "low", b"low", "low_pole", b"low_pole", "percentile", b"percentile", "percentile_high", b"percentile_high", "percentile_low", b"percentile_low", "portrait", b"portrait", "position", b"position", "scale", b"scale", "scale_high", b"scale_high", "scale_low", b"scale_low", "scale_median", b"scale_median", "score", b"score", "side", b"side", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["high", b"high", "high_pole", b"high_pole", "label", b"label", "low", b"low", "low_pole", b"low_pole", "percentile", b"percentile", "percentile_high", b"percentile_high", "percentile_low", b"percentile_low", "portrait", b"portrait", "position", b"position", "same_score_as", b"same_score_as", "scale", b"scale", "scale_high", b"scale_high", "scale_low", b"scale_low", "scale_median", b"scale_median", "score", b"score", "side", b"side", "summary", b"summary", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -15,9 +15,12 @@ export function portraitOf({ progress: { questions, result }, record, preview },
   const rated = illustrating.length ? illustrating : highest;
   const areRated = rated.length > 0;
   const pictures = areRated ? rated : liked;
-  const traits = Object.entries(result.traits)
+  const scored = Object.entries(result.traits)
     .sort(([, a], [, b]) => a.position - b.position)
     .map(([name, trait]) => ({ ...trait, ...wordsOf(trait, t), name, at: placesOf(trait) }));
+  const traits = scored
+    .filter((trait) => !trait.same_score_as)
+    .map((trait) => ({ ...trait, alike: scored.filter((other) => other.same_score_as === trait.name) }));
   const leans = Object.entries(result.leans ?? {})
     .sort(([, a], [, b]) => a.position - b.position)
     .map(([name, lean]) => leanOf(name, lean, chosen, t));

@@ -112,11 +112,13 @@ function traitRow(trait, hasSharedScale, t) {
   const range = { low: figure(trait.scale_low), high: figure(trait.scale_high) };
   const scaleName = trait.scale ? t("Scale: {name}", { name: trait.scale }) : t("People scored {low} to {high}", range);
   const rank = t("Higher than about {n}% of people", { n: Math.max(1, Math.min(Math.round(trait.percentile), 99)) });
+  const title = new Intl.ListFormat(t.lang).format([trait, ...trait.alike].map(({ label }) => label));
   return h(trait.side ? "article.trait" : "article.trait.unsure", {},
-    h("div.ends", {}, h("h2", {}, trait.label), h("span", {}, t("{score} · range {low} to {high}", figures))),
+    h("div.ends", {}, h("h2", {}, title), h("span", {}, t("{score} · range {low} to {high}", figures))),
     scale,
     h("div.ends", {}, pole("low"), pole("high")),
     h("p", {}, trait.text),
+    trait.alike.length > 0 && h("p", {}, t("This quiz cannot tell these apart, so it shows one score: {trait}.", { trait: trait.label })),
     h("p.small", {}, rank, !hasSharedScale && ` · ${scaleName}`));
 }
 
