@@ -21,7 +21,7 @@ async def test_a_key_becomes_a_quiz_whose_result_shows_choices_and_no_score(page
     await page.get_by_text("Choose the pictures and their key").click()
     await page.get_by_label("Choose files").set_input_files(list(save_photos(tmp_path, 1, 4).rglob("*.jpg")))
     await page.get_by_label("Key", exact=True).set_input_files(tmp_path / "key.csv")
-    await page.get_by_label("Name of the quiz’s link").fill("keyed")
+    await page.get_by_label("Name of the quiz").fill("keyed")
     await press(page, "Make the quiz")
     await sees(page, "This quiz is untested", JOB_MILLISECONDS)
     await follow(page, "Invite people")

@@ -4,11 +4,13 @@ import csv
 import io
 import json
 
+import numpy as np
 import pytest
 
 from tests.trainer.service.calls import OTHERS, finish, uploaded
 
 PHOTOS = {f"photo{number}.jpg": data for number, data in enumerate(OTHERS[:6])}
+PAIR = "Which is more like you?"
 KEY = """image,question,caption,trait,direction,pole
 photo0.jpg,1,high: a party,extraversion,high,
 photo1.jpg,1,low: a book,extraversion,low,
@@ -106,3 +108,72 @@ def test_a_calibration_asks_the_keys_questions_and_says_which_traits_it_cannot_t
     for question in (*authored, *calibration):
         question["options"] = [(option["image"], option["text"]) for option in question["options"]]
     assert calibration == authored
+
+
+def test_people_who_end_with_a_questionnaire_test_the_key_and_its_wrong_pictures_are_named(http):
+    (items,) = uploaded(http, {"own.csv": b"text,scale,reversed\nI talk a lot.,Extraversion,no\n"})
+    backwards = KEY.replace("walk,extraversion,low", "walk,E,high").replace("stage,extraversion,high", "stage,E,low")
+    made = author(http, "tested", backwards, questionnaire={"items": items})["result"]
+    assert "grit" in made["notes"]
+    http.post("/quizzes/tested:publish", json={}).raise_for_status()
+
+    def person(level):
+        def choose(question):
+            if question["format"] == "text":
+                return [question["options"][level]]
+            return [one for one in question["options"] if one["text"].startswith("high") == (level > 2)]
+
+        return choose
+
+    for number in range(32):
+        assert take(http, "tested", person([0, 1, 3, 4][number % 4]))["result"]["leans"]
+    assert http.get("/studies/tested/progress").json()["real_people"] == 32
+    assert not finish(http, http.post("/studies/tested:buildQuiz", json={})).get("error")
+    notes = http.get("/quizzes/tested/versions/2").json()["content"]["report"]["notes"]
+    assert {note.split()[0] for note in notes if "runs against its key" in note} == {"photo2.jpg", "photo3.jpg"}
+    shorter = {"quiz": "untaught", "questions": 2, "ignore_key": True}
+    assert not finish(http, http.post("/studies/tested:buildQuiz", json=shorter)).get("error")
+    content = http.get("/quizzes/untaught/versions/1").json()["content"]
+    assert len(content["forms"][0]["questions"]) == 2
+    assert "The key's directions had no part in the scores." in content["report"]["notes"]
+    assert "stop collecting" in http.post("/quizzes/tested:publish", json={}).json()["warnings"][0]
+    http.delete("/studies/tested").raise_for_status()
+    outgoing = take(http, "tested", person(4))
+    assert [question["prompt"] for question in outgoing["history"]][1:] == [PAIR, "What do you do next?"]
+    assert (outgoing["result"]["evidence"], outgoing["result"]["leans"]) == ("replayed", {})
+    assert outgoing["result"]["traits"]["Extraversion"]["score"] > 4
+
+
+@pytest.mark.parametrize("question_format", ["like-any", "rate"])
+def test_answers_from_elsewhere_build_the_keys_questions_in_its_words(http, question_format):
+    quiz = f"imported-{question_format}"
+    author(http, quiz, format=question_format)
+    levels = {f"person{number}": number % 5 for number in range(40)}
+    people = "person,extraversion\n" + "".join(f"{person},{level}\n" for person, level in levels.items())
+    rng = np.random.default_rng(0)
+    signs = dict(zip(PHOTOS, (1, -1, -1, 1, 0, 0), strict=True))
+    ratings = "person,image,rating\n" + "".join(
+        f"{person},{name},{4 + sign * (level - 2) + rng.integers(-1, 2)}\n"
+        for person, level in levels.items()
+        for name, sign in signs.items()
+    )
+    tables = uploaded(http, {"people.csv": people.encode(), "ratings.csv": ratings.encode()})
+    imported = finish(http, http.post(f"/studies/{quiz}:import", json={"people": tables[0], "ratings": tables[1]}))
+    assert not imported.get("error")
+    assert not finish(http, http.post(f"/studies/{quiz}:buildQuiz", json={})).get("error")
+
+    def words(version):
+        questions = http.get(f"/quizzes/{quiz}/versions/{version}").json()["content"]["forms"][0]["questions"]
+        return sorted(
+            (one["prompt"], one["text"], sorted(each["text"] for each in one["options"])) for one in questions
+        )
+
+    assert words(2) == words(1)
+    report = http.get(f"/quizzes/{quiz}/report.json").json()
+    assert report["forms"][0]["traits"][0]["r"] > 0.7
+    assert "No picture clearly runs against its key." in report["notes"]
+
+    (again,) = uploaded(http, {"again.csv": ratings.replace("person1,", "stranger,").encode()})
+    replayed = http.post(f"/quizzes/{quiz}:replay", json={"ratings": again}).raise_for_status().json()
+    assert [one["person"] for one in replayed["people"] if not one["in_study"]] == ["stranger"]
+    assert "someone in the quiz's study: 39" in " ".join(replayed["notes"])

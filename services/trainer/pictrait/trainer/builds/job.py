@@ -17,6 +17,7 @@ from pictrait.trainer.builds.earlier_version import (
     mark_pins,
     newest_content,
 )
+from pictrait.trainer.builds.keyed_build import KeyedBuild
 from pictrait.trainer.builds.messages import form_message, report_message
 from pictrait.trainer.builds.settings import study_settings
 from pictrait.trainer.collecting.loaded_study import load_study
@@ -40,9 +41,14 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
         earlier = newest_content(quiz_service, quiz_name)
         check_build_target(quiz_name, earlier)
         settings, inherited = inherit(study_settings(request, loaded, earlier), request, loaded, earlier)
-        rate_words = None
+        # Before the key adds its questions, which a later build may shorten.
+        pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]
+        keyed, rate_words = None, None
+        if loaded.stored.summary.HasField("key"):
+            keyed = KeyedBuild(loaded, settings, request.ignore_key)
+            loaded, settings, rate_words = keyed.loaded, keyed.settings, keyed.rate_words
         if settings.is_rate:
-            rate_words = earlier_rate_words(quiz_service, earlier, loaded)
+            rate_words = rate_words or earlier_rate_words(quiz_service, earlier, loaded)
             rate_words = rate_words.updated(bench, request.rate, loaded.stored.images)
             settings = replace(settings, answers=len(rate_words.answers) or None)
         quiz = build_quiz(loaded.study, settings, part_of(job.progress, 0.02, 0.85))
@@ -59,8 +65,9 @@ def build_version(bench: Workbench, request: pb.BuildQuizRequest, job: RunningJo
             ],
             report=report_message(quiz, loaded.stored, bench.studies.count_build(request.study, job.id)),
         )
-        pins = [frozenset(loaded.stored.images[picture].name for picture in pin) for pin in settings.pinned]
         mark_pins(content, pins, earlier, bench.pictures.questions(request.study))
+        if keyed:
+            keyed.finish(content)
         content.report.notes.extend([*loaded.notes, *inherited])
         add_psychometrics(content, quiz.tested, settings.seed)
         names, hashes = zip(*((image.name, image.sha256) for image in loaded.stored.images), strict=True)

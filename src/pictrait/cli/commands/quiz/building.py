@@ -185,7 +185,7 @@ def build(
     describe: Describe = None,
     poles: Poles = None,
     ignore_key: Annotated[
-        bool, typer.Option("--ignore-key", help="Build as if the study had no authored questions and key.")
+        bool, typer.Option("--ignore-key", help="Ask the key's questions, but learn the scores from people alone.")
     ] = False,
     keep_careless: KeepCareless = False,
     title: Title = "",

@@ -32,7 +32,7 @@ export default async function buildStep(study) {
     row(field("Quiz name", { name: "quiz", value: study.name, onchange: ({ target }) => showEarlier(target.value), ...NAME }, "It appears in the link. A name in use gets a new version."),
       field("Title", { name: "title" }, "What people see at the top of the page.")),
     row(field("Questions", { name: "questions", type: "number", min: 1, placeholder: study.key?.questions.length ?? 25 }), choice("Format", { name: "format" }, { "": study.key ? "As in the key" : "Best for the data", ...FORMATS })),
-    study.key && check("Ignore the key", { name: "ignore_key" }, "Learn from people alone. Otherwise the quiz asks the key’s questions, and starts from its directions."),
+    study.key && check("Ignore the key", { name: "ignore_key" }, "The quiz still asks the key’s questions, but learns its scores from people alone."),
     pinnable,
     more("More options",
       text("Consent text", { name: "consent" }, "If empty, a standard text."),
