@@ -153,7 +153,7 @@ def test_the_report_on_real_people_needs_a_key_and_is_sandboxed(server, pictrait
     assert data["forms"][0]["traits"][0] == built["traits"]["extraversion"]
 
 
-def test_an_evaluation_gives_table_3_and_a_version_with_observed_evidence(pictrait, evaluated, tmp_path):
+def test_an_evaluation_gives_table_3_and_a_version_that_rests_on_its_people(pictrait, evaluated, tmp_path):
     name, people = evaluated
     result = pictrait.json("quiz", "analyze", name)[0]["result"]
     everyone, consistent = result["everyone"], result["consistent"]
@@ -165,11 +165,13 @@ def test_an_evaluation_gives_table_3_and_a_version_with_observed_evidence(pictra
     assert 0 < row["forms_rmse"] < row["baseline_rmse"]
 
     (new,) = pictrait.json("quiz", "show", "mine", "--version", result["new_version"])
-    assert (new["evidence"], new["people"]) == ("observed", 40)
+    assert (new["evidence"], new["people"]) == ("unverified", 40)
     assert {name for name, trait in new["traits"].items() if trait["validated"]} == LINKED
     assert new["traits"]["extraversion"]["rmse"] * 8 / 6 == pytest.approx(row["rmse"])
-    pictrait("quiz", "report", "mine", "--out", tmp_path / "observed.html")
-    assert "people who took this very quiz" in (tmp_path / "observed.html").read_text()
+    pictrait("quiz", "report", "mine", "--out", tmp_path / "report.html")
+    assert "may have been built on some of them" in (tmp_path / "report.html").read_text()
+    assert new["verdict"][0] in pictrait("quiz", "evaluations", "mine").stdout
+    assert "held-out" not in pictrait("quiz", "show", name).stdout
     assert (new["analysis_count"], len(new["details"])) == (1, 5)
     assert 0 <= new["tap_rates"]["low"] < new["tap_rates"]["high"] <= 1
     pictrait("quiz", "analyze", name)

@@ -16,7 +16,7 @@ from pictrait.trainer.deck.content import fitted_deck
 from tests.quiz.samples import BIG_FIVE
 
 _COMPONENT = files("pictrait.gateway.pages") / "static" / "quiz"
-_FOR_RESEARCHERS = ("IN_EXPORTS", "_WHY_CLOSED")
+_FOR_RESEARCHERS = ("IN_EXPORTS", "_WHY_CLOSED", "_NOTABLE_BIAS")
 
 
 def component_words():

@@ -52,6 +52,10 @@ def show_version(version: Version) -> None:
         f"Quiz {version.quiz}, version {version.number}: {length} questions of {len(questions[-1].options)} "
         f"options ({questions[0].format}), form{'s' * (len(content.forms) > 1)} {forms}."
     )
+    if content.questionnaires and report.forms:
+        # The report that an evaluation holds is its source's.
+        say(f"\nThis is an evaluation. For its own figures, analyze it and run `pictrait quiz report {version.quiz}`.")
+        return
     if report.verdict:
         say("\n" + "\n".join(report.verdict))
     for form in report.forms:

@@ -168,6 +168,7 @@ async def test_an_evaluation_is_launched_and_analyzed_into_a_new_version(page, q
     await page.get_by_label("Use answers flagged as careless").check()
     await press(page, "Analyze the answers")
     await sees(page, "Everyone: 32 people", JOB_MILLISECONDS)
+    await sees(page, "This quiz has not been shown to measure anything")
     await press(page, "Delete the evaluation")
     await sees(page, "Also erase its 32 attempts")
     await press(page, "Cancel")

@@ -31,11 +31,11 @@ def start(http, quiz, participant_id=""):
     return http.post(f"/quizzes/{quiz}/attempts", json={"consent": True, "participant_id": participant_id})
 
 
-def take(http, quiz, participant_id=""):
+def take(http, quiz, participant_id="", first=0):
     attempt = start(http, quiz, participant_id).raise_for_status().json()
     token = {"Authorization": f"Bearer {attempt['token']}"}
     for place, question in enumerate([attempt["question"], *attempt["upcoming"]]):
-        body = {"options": [question["options"][place % 2]["id"]], "milliseconds": 5000}
+        body = {"options": [question["options"][(first + place) % 2]["id"]], "milliseconds": 5000}
         http.put(f"/attempts/{attempt['id']}/answers/{question['id']}", json=body, headers=token).raise_for_status()
 
 
@@ -132,7 +132,36 @@ def test_returning_people_stay_out_of_an_evaluation_whatever_their_case_and_afte
     assert "are not new, and were left out: 1." in too_few()
     http.delete(f"/studies/{study}").raise_for_status()
     assert "are not new, and were left out: 1." in too_few()
-    assert "study is not here" in too_few()
+
+
+def test_an_evaluation_has_its_own_report_and_is_observed_only_if_everyone_could_be_checked(http, server, study):
+    calibration = calibrate(http, study)["result"]["quiz"]
+    content = sample_content(server.connect("quiz"), formats=("pick-one",))
+    content.report.study = study
+    publish(server.connect("quiz"), "checked", content)
+    http.patch("/quizzes/checked/fieldwork", json={"fieldwork": {"participant_ids": "optional"}})
+    evaluation = evaluate(http, "checked", questionnaires=[{"name": "tipi"}])["result"]["quiz"]
+    assert "Analyze its answers" in http.get(f"/quizzes/{evaluation}/report.json").json()["detail"]
+    for number in range(30):
+        take(http, evaluation, f"person{number}", first=number)
+
+    def analyzed():
+        assert not finish(http, http.post(f"/evaluations/{evaluation}:analyze", json={"keep_careless": True}))["error"]
+        result = http.get(f"/evaluations/{evaluation}").json()["result"]
+        report = http.get(f"/quizzes/{evaluation}/report.json").json()
+        assert (report["version"], report["verdict"]) == (result["new_version"], result["verdict"])
+        assert ("built on some of them" in report["verdict"][-1]) == (report["evidence"] == "unverified")
+        return report["evidence"], " ".join(result["notes"])
+
+    assert analyzed()[0] == "observed"
+    take(http, evaluation)
+    evidence, notes = analyzed()
+    assert evidence == "unverified"
+    assert "could not be checked for being new: 1." in notes
+    take(http, calibration)
+    assert "study who gave no participant id: 1." in analyzed()[1]
+    http.delete(f"/studies/{study}").raise_for_status()
+    assert "study is not here" in analyzed()[1]
 
 
 def test_an_evaluation_needs_a_range_only_for_the_traits_that_were_imported(http, server, study):

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from pictrait.api.quiz.v1.content_pb2 import Form, FormQuestion, QuizContent
 from pictrait.api.trainer.v1.trainer_pb2 import Study
-from pictrait.runtime.channels import Connection
 from pictrait.runtime.progress import Progress
 from pictrait.scoring.formats import format_named
 from pictrait.trainer.collecting.covariate_questions import covariate_values
@@ -146,15 +145,6 @@ def collect(
     prompts = composed[True] | composed[False] if simulated else composed[False]
     answered = [sample for sample in samples if sample.people]
     return Collected(answered, careless, simulated, simulated_people, prompts, notes)
-
-
-def known_ids(bench: Workbench, quiz_service: Connection, study: str) -> set[str]:
-    """Of the people whom a study's quizzes may have learned from, casefolded."""
-    ids = bench.studies.people_ids(study)
-    for one in (stored.summary for stored in CalibrationStore(bench.database).calibrations(study)):
-        if version := same_version(quiz_service, one.quiz, one.version, one.create_time):
-            ids.update(attempt.participant_id for attempt in finished_attempts(quiz_service, version))
-    return {one.casefold() for one in ids if one}
 
 
 def careless_note(count: int, kept: bool) -> str:

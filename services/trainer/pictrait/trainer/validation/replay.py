@@ -1,6 +1,7 @@
 """Replay: new people's scores on a stored version, from the answers that their ratings imply."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,7 +71,7 @@ def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQui
             f"These traits are not validated, so their scores may be no better than a guess: {listed(unproven)}."
         )
     in_study = _in_study(bench, content.report.study, known, rated, names)
-    notes += _overlap_notes(known, [person for person, is_in in zip(rated.people_ids, in_study, strict=True) if is_in])
+    notes += [*_overlap_notes(list(compress(rated.people_ids, in_study))), *known.doubts()]
     people = [
         pb.ReplayedPerson(
             person=person,
@@ -101,9 +102,7 @@ def _in_study(bench: Workbench, study: str, known: StudyPeople, rated: Preferenc
     return [bool(one) for one in found]
 
 
-def _overlap_notes(known: StudyPeople, people: list[str]) -> list[str]:
-    if known.is_lost:
-        return ["The quiz's study is not here, so these people could not be checked for being new."]
+def _overlap_notes(people: list[str]) -> list[str]:
     if not people:
         return []
     return [

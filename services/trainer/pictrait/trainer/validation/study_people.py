@@ -19,6 +19,17 @@ class StudyPeople:
     def __contains__(self, person: str) -> bool:
         return person.casefold() in self.ids
 
+    def doubts(self) -> list[str]:
+        """Why someone with an unknown id may still be one of these people."""
+        if self.is_lost:
+            return ["The quiz's study is not here, so these people could not all be checked for being new."]
+        if self.anonymous:
+            return [
+                f"People in the quiz's study who gave no participant id: {self.anonymous:,}. Any of them who came "
+                "back would pass for new."
+            ]
+        return []
+
 
 def study_people(bench: Workbench, quiz_service: Connection, study: str) -> StudyPeople:
     """study: "" for a ready-made deck, whose people were found elsewhere."""

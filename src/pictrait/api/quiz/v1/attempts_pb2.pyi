@@ -51,7 +51,9 @@ class PublishedQuiz(_message.Message):
     consent: _builtins.str
     """What a respondent agrees to by starting."""
     evidence: _builtins.str
-    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated". An "authored" one is untested."""
+    """What the quiz's accuracy rests on: "observed", "unverified", "replayed", "inferred" or "simulated". An "authored" one
+    is untested.
+    """
     notice: _builtins.str
     """What a respondent must be told, such as that the quiz was built on simulated people. Show it if it is not empty."""
     version: _builtins.int
@@ -418,7 +420,9 @@ class Result(_message.Message):
     HEADLINE_QUESTIONS_FIELD_NUMBER: _builtins.int
     LEANS_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
-    """What the quiz's accuracy rests on: "observed", "replayed", "inferred" or "simulated". An "authored" one is untested."""
+    """What the quiz's accuracy rests on: "observed", "unverified", "replayed", "inferred" or "simulated". An "authored" one
+    is untested.
+    """
     notice: _builtins.str
     """How far to trust the scores, or why there are none. Show it with the result."""
     fit_rating: _builtins.int

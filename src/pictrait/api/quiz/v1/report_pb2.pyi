@@ -54,7 +54,9 @@ class Report(_message.Message):
     RETEST_FIELD_NUMBER: _builtins.int
     METHODS_PARAGRAPH_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
-    """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated"."""
+    """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated". "unverified" is
+    "observed" in people who could not be checked for being new.
+    """
     method: _builtins.str
     """"taste" or "vgbdt"."""
     study: _builtins.str

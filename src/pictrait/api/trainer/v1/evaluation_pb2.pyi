@@ -125,10 +125,13 @@ class EvaluationResult(_message.Message):
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     ANALYSIS_COUNT_FIELD_NUMBER: _builtins.int
     JOB_ID_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
     careless: _builtins.int
     """Finished attempts that were left out as careless."""
     new_version: _builtins.int
-    """The version that the analysis added, and its evidence: "observed" or "simulated"."""
+    """The version that the analysis added, and its evidence: "observed" or "simulated". It is "unverified" if the quiz may
+    have been built on some of these people: one of them or of the study's gave no participant id, or the study is gone.
+    """
     evidence: _builtins.str
     recalibrated: _builtins.bool
     analysis_count: _builtins.int
@@ -148,6 +151,10 @@ class EvaluationResult(_message.Message):
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def verdict(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What these people show about the quiz, in plain words: a headline, then a sentence for each finding."""
+
     def __init__(
         self,
         *,
@@ -161,10 +168,11 @@ class EvaluationResult(_message.Message):
         create_time: _timestamp_pb2.Timestamp | None = ...,
         analysis_count: _builtins.int = ...,
         job_id: _builtins.str = ...,
+        verdict: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["consistent", b"consistent", "create_time", b"create_time", "everyone", b"everyone"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["analysis_count", b"analysis_count", "careless", b"careless", "consistent", b"consistent", "create_time", b"create_time", "everyone", b"everyone", "evidence", b"evidence", "job_id", b"job_id", "new_version", b"new_version", "notes", b"notes", "recalibrated", b"recalibrated"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["analysis_count", b"analysis_count", "careless", b"careless", "consistent", b"consistent", "create_time", b"create_time", "everyone", b"everyone", "evidence", b"evidence", "job_id", b"job_id", "new_version", b"new_version", "notes", b"notes", "recalibrated", b"recalibrated", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -634,7 +634,7 @@ class BuildQuizRequest(_message.Message):
     keep_careless: _builtins.bool
     """Whether to use calibration attempts that were flagged as careless."""
     ignore_key: _builtins.bool
-    """Builds as if the study had no key. Otherwise the quiz asks the key's questions, and the key is its prior."""
+    """Learns the scores from people alone. Otherwise a study's key is their prior. Its questions are asked either way."""
     @_builtins.property
     def exclude_pictures(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Pictures to keep out of this build, by name, beside those that the study excludes."""

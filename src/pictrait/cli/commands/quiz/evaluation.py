@@ -41,7 +41,10 @@ def evaluate(
     as_json: Json = False,
     server: Server = None,
 ) -> None:
-    """Make a quiz that tests this one on new people. They take it, and then one or two text questionnaires."""
+    """Make a quiz that tests this one on new people. They take it, and then one or two text questionnaires.
+
+    Only participant ids can show that people are new. Without them, here or in the study, the evidence is `unverified`.
+    """
     with connected(server, "trainer", "quiz") as trainer:
         request = pb.CreateEvaluationRequest(
             quiz=quiz,
@@ -110,6 +113,8 @@ def _show(evaluation: pb.Evaluation, as_json: bool) -> None:
     if not evaluation.HasField("result"):
         return
     result = evaluation.result
+    if result.verdict:
+        say("\n" + "\n".join(result.verdict))
     _show_table("Everyone", result.everyone, evaluation.questionnaires[0])
     if result.HasField("consistent"):
         _show_table("Those whose questionnaires agree", result.consistent, evaluation.questionnaires[0])

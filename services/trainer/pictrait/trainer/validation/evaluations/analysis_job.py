@@ -1,5 +1,6 @@
 """From an evaluation's attempts to the paper's Table 3, and to a version whose evidence they are."""
 
+from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
@@ -10,12 +11,13 @@ from pictrait.api.quiz.v1.quizzes_pb2 import AttemptRecord, CreateVersionRequest
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.api.trainer.v1 import evaluation_pb2 as pb
 from pictrait.runtime import clock
-from pictrait.runtime.errors import NotFoundError, PreconditionError
+from pictrait.runtime.errors import PreconditionError
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.scoring.items import Floats
-from pictrait.trainer.collecting.answers import careless_note, known_ids
+from pictrait.trainer.collecting.answers import careless_note
 from pictrait.trainer.methods.preparation.requirements import MIN_PEOPLE
 from pictrait.trainer.studies.quiz_client import REHEARSED, same_version
+from pictrait.trainer.studies.tables import PersonId
 from pictrait.trainer.studies.workbench import Workbench
 from pictrait.trainer.validation.algorithms.agreement import (
     MAX_DISAGREEMENT,
@@ -31,6 +33,7 @@ from pictrait.trainer.validation.evaluations.store import EvaluationStore
 from pictrait.trainer.validation.evaluations.tested import SEED, evaluation_provenance, people_of_evaluation
 from pictrait.trainer.validation.held_out_rows import save_held_out
 from pictrait.trainer.validation.report.psychometrics import add_psychometrics
+from pictrait.trainer.validation.study_people import StudyPeople, study_people
 
 
 def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, job: RunningJob) -> dict[str, str]:
@@ -41,19 +44,23 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
         if asked is None or source is None:
             gone = evaluation.quiz if asked else evaluation.name
             raise PreconditionError(f"The quiz {gone} has been deleted, so this evaluation cannot be analyzed.")
-        known = known_ids(bench, quiz_service, source.content.report.study)
+        study = source.content.report.study
+        known = study_people(bench, quiz_service, study)
         returning = EvaluationStore(bench.database).returning_attempts()
 
         def is_known(attempt: AttemptRecord) -> bool:
-            return attempt.id in returning or attempt.participant_id.casefold() in known
+            return attempt.id in returning or attempt.participant_id in known
 
         # The products are small, and more threads would only spin on cores that others need.
         with threadpool_limits(1):
             answers = read_answers(quiz_service, asked, evaluation, is_known, job)
         simulated = evaluation.simulated or bool(len(answers.fit) and answers.simulated.all())
         result = pb.EvaluationResult(evidence="simulated" if simulated else "observed")
-        result.notes.extend(_lost_study_notes(bench, source.content.report.study))
         everyone, kept = _select(answers, simulated, request.keep_careless, result)
+        # A ready-made deck has no study: its people were found elsewhere.
+        if study and not simulated and (doubts := _doubts(known, compress(answers.ids, everyone))):
+            result.evidence = "unverified"
+            result.notes.extend(doubts)
 
         names = [trait.name for trait in source.content.traits]
         columns = [names.index(trait.name) for trait in evaluation.traits]
@@ -85,17 +92,18 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
         )
         save_held_out(quiz_service, version, record, people, list(compress(answers.ids, kept)))
     evaluation.result.new_version = version.number
+    evaluation.result.verdict.extend(content.report.verdict)
     evaluation.result.create_time.FromMicroseconds(clock.now())
     EvaluationStore(bench.database).save_evaluation(evaluation)
     return {"evaluation": evaluation.name, "quiz": version.quiz, "version": str(version.number)}
 
 
-def _lost_study_notes(bench: Workbench, study: str) -> list[str]:
-    try:
-        bench.studies.summary(study)
-    except NotFoundError:
-        return ["The quiz's study is not here, so those who finished without it could not be checked for being new."]
-    return []
+def _doubts(known: StudyPeople, people: Iterable[PersonId]) -> list[str]:
+    """Why the quiz may have been built on some of the evaluation's people."""
+    doubts = known.doubts()
+    if anonymous := sum(not person.name for person in people):
+        doubts.append(f"People who gave no participant id, and so could not be checked for being new: {anonymous:,}.")
+    return doubts
 
 
 def _select(

@@ -12,8 +12,9 @@ from pictrait.api.quiz.v1.quizzes_pb2 import GetQuizRequest, Version
 from pictrait.api.quiz.v1.quizzes_pb2_grpc import QuizzesServiceStub
 from pictrait.runtime.channels import Connection, domain_errors
 from pictrait.runtime.errors import NotFoundError, PreconditionError
-from pictrait.trainer.studies.quiz_client import REHEARSED, get_version
+from pictrait.trainer.studies.quiz_client import REHEARSED, get_version, same_version
 from pictrait.trainer.studies.workbench import Workbench
+from pictrait.trainer.validation.evaluations.store import EvaluationStore
 from pictrait.trainer.validation.report.methods_paragraph import methods_paragraph
 from pictrait.trainer.validation.report.page import render_report
 from pictrait.trainer.validation.report.retest import read_retest
@@ -26,12 +27,12 @@ _rendering = threading.Lock()
 
 def report_page(bench: Workbench, quiz: str, number: int) -> bytes:
     with bench.connect("quiz") as quiz_service:
-        return _page(quiz_service, _version_in_full(quiz_service, quiz, number))
+        return _page(quiz_service, _version_in_full(bench, quiz_service, quiz, number))
 
 
 def report_data(bench: Workbench, quiz: str, number: int) -> bytes:
     with bench.connect("quiz") as quiz_service:
-        version = _version_in_full(quiz_service, quiz, number)
+        version = _version_in_full(bench, quiz_service, quiz, number)
     report = MessageToDict(
         version.content.report, always_print_fields_with_no_presence=True, preserving_proto_field_name=True
     )
@@ -72,16 +73,28 @@ def _built_on_simulated_people(version: Version) -> bool:
     return scored and content.report.evidence == "simulated" and REHEARSED not in content.report.notes
 
 
-def _version_in_full(quiz_service: Connection, quiz: str, number: int) -> Version:
+def _version_in_full(bench: Workbench, quiz_service: Connection, quiz: str, number: int) -> Version:
     """With the parts of its report that are not stored."""
     version = get_version(quiz_service, quiz, number)
     if not version.content.forms[0].HasField("scorer"):
         raise PreconditionError(f"{quiz} only collects answers, so it has no report. Build a quiz from its study.")
+    if version.content.questionnaires:
+        version = _analyzed_version(bench, quiz_service, quiz)
     report = version.content.report
     if report.forms:
         report.retest.CopyFrom(read_retest(quiz_service, version))
         report.methods_paragraph = methods_paragraph(report)
     return version
+
+
+def _analyzed_version(bench: Workbench, quiz_service: Connection, name: str) -> Version:
+    """An evaluation holds a copy of its source's report. Its own is that of the version which its analysis added."""
+    evaluation = EvaluationStore(bench.database).evaluation(name)
+    if not evaluation.HasField("result"):
+        raise PreconditionError(f"{name} evaluates {evaluation.quiz}, and has no report yet. Analyze its answers.")
+    if not same_version(quiz_service, evaluation.quiz, evaluation.version, evaluation.version_time):
+        raise PreconditionError(f"The quiz {evaluation.quiz} has been deleted, and with it this evaluation's report.")
+    return get_version(quiz_service, evaluation.quiz, evaluation.result.new_version)
 
 
 def _page(quiz_service: Connection, version: Version) -> bytes:

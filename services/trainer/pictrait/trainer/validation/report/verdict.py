@@ -3,23 +3,25 @@
 from itertools import combinations
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
+from pictrait.scoring.findings import STRONG_R, group_biases, shown_traits
 from pictrait.trainer.study import plain
 from pictrait.trainer.validation.report.phrases import listed, span
 
-# Correlations from which a measure is called moderate, and strong.
-_MODERATE, _STRONG = 0.4, 0.7
+# The correlation from which a measure is called moderate.
+_MODERATE = 0.4
 _CAUTIONS = {
     "simulated": "The people are simulated, so this shows only that the software works.",
     "inferred": "Nobody has taken this quiz: answers were guessed from favorites, and live accuracy may be lower.",
     "replayed": "Nobody has taken this very quiz: answers were taken from people's ratings or earlier answers.",
     "observed": "These figures come from people who took this very quiz.",
+    "unverified": "People took this very quiz, but it may have been built on some of them, which would flatter it.",
 }
 
 
 def verdict(report: pb.Report) -> list[str]:
     """A headline, then a sentence for each finding about the first form."""
     traits = report.forms[0].traits
-    passed = [trait for trait in traits if trait.validated]
+    passed = shown_traits(report)
     where = " in simulated people" if report.evidence == "simulated" else ""
     caution = [_CAUTIONS[report.evidence]] if report.evidence in _CAUTIONS else []
     if not passed:
@@ -29,7 +31,7 @@ def verdict(report: pb.Report) -> list[str]:
             *caution,
         ]
     best = max(passed, key=lambda trait: trait.r)
-    strength = "weakly" if best.r < _MODERATE else "moderately" if best.r < _STRONG else "well"
+    strength = "weakly" if best.r < _MODERATE else "moderately" if best.r < STRONG_R else "well"
     counted = plain(best.trait) if len(passed) == 1 else f"{len(passed)} of its {len(traits)} traits"
     lines = [f"This quiz predicts {counted}{where}, {'at best ' * (len(passed) > 1)}{strength}."]
     if repeats := sum(len(same.traits) - 1 for same in report.discriminant.same_scores):
@@ -42,12 +44,12 @@ def verdict(report: pb.Report) -> list[str]:
     )
     if failed := [plain(trait.trait) for trait in traits if not trait.validated]:
         lines.append(f"That has not been shown for {listed(failed)}, which respondents will not see.")
-    if best.r < _STRONG:
+    if best.r < STRONG_R:
         gain = max(1 - trait.rmse / trait.baseline_rmse if trait.baseline_rmse else 0 for trait in passed)
         lines.append(f"Its error is at most {gain:.0%} below that of the guess: too little to judge any one person by.")
     names = {trait.trait for trait in passed}
     lines += [*_same_scores(report.discriminant), *_other_traits_followed(report.discriminant, names)]
-    return [*lines, *_what_pictures_add(report, names), *_group_bias(report, names), *caution]
+    return [*lines, *_what_pictures_add(report, names), *_group_bias(report), *caution]
 
 
 def _same_scores(matrix: pb.Discriminant) -> list[str]:
@@ -78,12 +80,9 @@ def _other_traits_followed(matrix: pb.Discriminant, passed: set[str]) -> list[st
     return lines
 
 
-def _group_bias(report: pb.Report, passed: set[str]) -> list[str]:
-    biased = []
-    for detail in (detail for detail in report.details if detail.trait in passed):
-        flagged = (one.covariate for one in detail.groups if one.bias_low > 0 or one.bias_high < 0)
-        if covariates := [plain(name) for name in dict.fromkeys(flagged)]:
-            biased.append(f"{plain(detail.trait)} (by {listed(covariates)})")
+def _group_bias(report: pb.Report) -> list[str]:
+    biases = group_biases(report)
+    biased = [f"{plain(trait)} (by {listed(list(map(plain, covariates)))})" for trait, covariates in biases.items()]
     if not biased:
         return []
     return [f"Some groups are scored too high or too low on {listed(biased)}, so scores misstate how groups differ."]

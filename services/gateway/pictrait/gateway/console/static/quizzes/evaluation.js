@@ -1,6 +1,6 @@
 // The live evaluation: new people take the quiz, then questionnaires.
 import { all, can, get, post, remove } from "../kit/api.js";
-import { card, empty, h, more, next, notes, table } from "../kit/dom.js";
+import { bullets, card, empty, h, more, next, notes, table } from "../kit/dom.js";
 import { action, ask, check, copyable, field, form, NAME, row, text } from "../kit/forms.js";
 import { jobSlot } from "../kit/job.js";
 import { live } from "../kit/live.js";
@@ -44,6 +44,7 @@ async function launchCard(quiz, version) {
       row(fields.map(({ element }) => element)),
       version.content.forms.length > 1 && check("Give everyone both forms", { name: "both_forms" }, "This shows how well the forms agree."),
       h("p.small", "The evaluation takes this quiz’s settings for participant ids, allowed sites and retention, but not its completion link, quota or closing."),
+      version.content.report.study && h("p.small", "Only participant ids can show that people are new. Without them, here or in the study, the evidence is “unverified”."),
       more("More options",
         field("Name in the link", { name: "name", ...NAME, required: false, placeholder: `${quiz}-evaluation-${version.number}` }),
         h("p.small", "If the study’s people were imported, give the lowest and highest score that each trait’s own scale allows."),
@@ -65,9 +66,10 @@ function evaluationCard({ name, quiz, version, questionnaires, simulated, result
     copyable("Evaluation link", quizLink(name)),
     live(3, totals, (words) => h("p", words, h("a", { href: quizPlace(name, "results") }, "See its answers and settings"))),
     result && [
+      result.verdict.length > 0 && [h("h3", result.verdict[0]), bullets(result.verdict.slice(1))],
       resultTable("Everyone", result.everyone),
       result.consistent && resultTable("Those whose questionnaires agree", result.consistent),
-      h("p.small", "Errors are RMSE on a scale of −4 to 4."),
+      h("p.small", "As in the Visual BFI paper, each scale is mapped to −4 to 4 here. The report gives errors in each trait’s own units."),
       notes(result.notes),
       h("div.actions", next(quizPlace(quiz, "report", result.new_version), `See version ${result.new_version}, which rests on these people`)),
     ],
@@ -87,7 +89,7 @@ async function askToDelete(name) {
 
 const resultTable = (title, { people: size, traits, fit_ratings, fit_mean, fit_sd }) => [
   h("h3", `${title}: ${people(size)}`),
-  table(title, ["Trait", "Agreement (r)", "Typical error", "Error of guessing", "Form against form"],
+  table(title, ["Trait", "Agreement (r)", "RMSE, on −4 to 4", "RMSE of guessing", "RMSE between forms"],
     traits.map((one) => [spelled(one.trait), ...[one.r, one.rmse, one.baseline_rmse, one.forms_rmse].map((value) => decimal(value))])),
   fit_ratings > 0 && h("p", `Fit of the result, from 1 to 7: mean ${decimal(fit_mean)}, SD ${decimal(fit_sd)}, over ${count(fit_ratings, "rating")}.`),
 ];
