@@ -12,9 +12,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pictrait.api.faces.v1.faces_pb2 import FaceMap, Perceived
+from pictrait.api.faces.v1.faces_pb2 import Explanation, FaceMap, Perceived
 from pictrait.cli.commands.faces.averages import MapAverages
 from pictrait.cli.commands.faces.compare import difference
+from pictrait.cli.commands.faces.tables import RegionTable
 from pictrait.faces.network.pictures import in_color
 from tests.faces.photos import BLANK, as_file, pair, portrait_pixels
 from tests.server import running
@@ -83,6 +84,21 @@ def test_a_folder_is_explained_past_its_bad_photos_into_tables_and_average_maps(
     summaries = {(row["attribute"], row["region"]): row for row in rows_of(tmp_path / "maps" / "regions-summary.csv")}
     assert float(summaries["happy", "mouth"]["mean"]) == pytest.approx(np.mean(mouths), abs=0.01)
     assert [Image.open(path).size for path in (tmp_path / "maps").glob("average-happy-*.png")] == [(80, 80)] * 3
+
+
+def test_the_summary_of_regions_says_which_figures_to_distrust():
+    table = RegionTable()
+    regions = [{"attribute": name, "points": [{"region": "mouth", "points": 2}]} for name in ("warm", "odd")]
+    for covered in (True, False, False):
+        face = {"covered": covered, "perceived": {"warm": {}, "odd": {"unlearned": True}}}
+        table.add("a.jpg", 1, Explanation(prediction={"faces": [face]}, regions=regions))
+    found = [(each.attribute, each.faces, each.flagged, each.unlearned) for each in table.summaries()]
+    assert found == [("warm", 3, 1, 0), ("odd", 3, 1, 1)]
+
+
+def test_a_person_is_told_what_the_ends_of_a_scale_mean(faces):
+    assert "(feminine)" in faces("explain in --attribute gender --out maps").stdout
+    assert "(feminine)" in faces("compare in/=me.png in/two.png").stdout
 
 
 def test_an_average_map_is_colored_as_a_single_one_is():

@@ -1,4 +1,10 @@
-"""Finding the ratings in a table, whichever way round it is."""
+"""Finding the ratings in a table, whichever way round it is.
+
+A column in PERSON_OR_RATER names who is pictured if each image has one value, and the rater if most have several.
+A table in between is refused. Other columns that end in "_id", a mean's spread or count, bookkeeping and sensitive
+topics are left out with a note. A table that may pool two judgments is refused: one with two columns for an image, or
+one in which a column under an unknown title tells apart one rater's ratings of an image.
+"""
 
 import re
 from collections import Counter

@@ -9,7 +9,7 @@ import typer
 
 from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.cli.commands.faces.options import Cropped, Model, ModelVersion
-from pictrait.cli.commands.faces.predictions import UNLEARNED, no_face, notice, record
+from pictrait.cli.commands.faces.predictions import UNLEARNED, no_face, notice, record, scale_ends
 from pictrait.cli.commands.faces.scoring import Scorer
 from pictrait.cli.deployment import connected
 from pictrait.cli.options import Json, Server
@@ -78,10 +78,11 @@ def compare(
             f"{of_b[name].score:.3g}",
             f"{each.difference:+.3g} ({each.low:+.3g} to {each.high:+.3g})",
             each.verdict,
+            scale_ends(scale),
         )
-        for name, each in differences.items()
+        for scale, (name, each) in zip(first.scales, differences.items(), strict=True)
     ]
-    show_table(("perceived", "A", "B", "B less A (90% interval)", "higher"), rows)
+    show_table(("perceived", "A", "B", "B less A (90% interval)", "higher", "scale"), rows)
     if any(each.unlearned for each in differences.values()):
         say(UNLEARNED)
     say(f"\n{_INTERVAL}\n{notice(first)}")

@@ -12,7 +12,7 @@ import typer
 from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.cli.commands.faces.averages import MapAverages
 from pictrait.cli.commands.faces.options import Cropped, Model, ModelVersion
-from pictrait.cli.commands.faces.predictions import UNLEARNED, figures, no_face, notice, record
+from pictrait.cli.commands.faces.predictions import UNLEARNED, figures, no_face, notice, record, scale_ends
 from pictrait.cli.commands.faces.scoring import Scorer
 from pictrait.cli.commands.faces.tables import RegionTable, points_by_region
 from pictrait.cli.deployment import connected
@@ -100,7 +100,7 @@ def _explain_photo(task: _Task, path: Path) -> None:
         print_json(task.record(name, reply, overlay) | {"maps": list(map(text_of, maps)), "explains": about_maps})
     else:
         perceived = faces[task.face - 1].perceived[regions.attribute]
-        say(f"Perceived {regions.attribute}: {figures(perceived)[0]}")
+        say(f"Perceived {regions.attribute}: {figures(perceived)[0]}, on a scale of {_scale(reply)}")
         show_table(("region", "points"), [(each.region, f"{each.points:+.2f}") for each in regions.points])
         say(UNLEARNED if perceived.unlearned else reply.method)
         say(f"\n  {text_of(overlay)}")
@@ -168,12 +168,14 @@ class _Folder:
             return
         attribute = _chosen(reply).attribute
         rows = [
-            (region, faces, f"{mean:+.2f}", f"{spread:.2f}", f"{size:.2f}")
-            for name, region, faces, mean, spread, size in self._table.summaries()
-            if name == attribute
+            (each.region, each.faces, f"{each.mean:+.2f}", f"{each.sd:.2f}", f"{each.mean_absolute:.2f}")
+            for each in self._table.summaries()
+            if each.attribute == attribute
         ]
-        say(f"Points of perceived {attribute}:")
+        say(f"Points of perceived {attribute}, on a scale of {_scale(reply)}:")
         show_table(("region", "faces", "mean", "sd", "mean absolute"), rows)
+        if self._table.flagged:
+            say(f"Flagged faces in these means: {self._table.flagged:,}. To leave them out, filter {table.name}.")
         say(UNLEARNED if reply.prediction.faces[0].perceived[attribute].unlearned else reply.method)
         say(f"\n  {text_of(table)}\n  {text_of(summary)}\nThese hold every attribute. Each face also has an overlay.\n")
         say("\n".join([*(f"  {text_of(target)}" for target in averages), reply.explains, "", notice(reply.prediction)]))
@@ -181,6 +183,10 @@ class _Folder:
 
 def _chosen(reply: pb.Explanation) -> pb.Regions:
     return next(each for each in reply.regions if each.overlay)
+
+
+def _scale(reply: pb.Explanation) -> str:
+    return next(scale_ends(scale) for scale in reply.prediction.scales if scale.attribute == _chosen(reply).attribute)
 
 
 def _label(reply: pb.Explanation) -> str:

@@ -50,7 +50,8 @@ def describe(name: str, prediction: pb.Prediction) -> None:
         for caution in face.cautions:
             say(caution)
         rows = [
-            (scale.attribute, *figures(face.perceived[scale.attribute]), _ends(scale)) for scale in prediction.scales
+            (scale.attribute, *figures(face.perceived[scale.attribute]), scale_ends(scale))
+            for scale in prediction.scales
         ]
         show_table(("perceived", "score (90% interval)", "percentile", "scale"), rows)
         if any(each.unlearned for each in face.perceived.values()):
@@ -60,7 +61,7 @@ def describe(name: str, prediction: pb.Prediction) -> None:
         warn(f"{name}: there may be more faces than the server scores in one photo. The smallest were left out.")
 
 
-def _ends(scale: pb.Scale) -> str:
+def scale_ends(scale: pb.Scale) -> str:
     return f"{scale.lowest:.3g} ({scale.lowest_label}) to {scale.highest:.3g} ({scale.highest_label})"
 
 

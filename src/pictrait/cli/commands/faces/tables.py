@@ -3,6 +3,7 @@
 import statistics
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 from pictrait.api.faces.v1 import faces_pb2 as pb
 from pictrait.cli.commands.faces.predictions import FLAGS, PARTS
@@ -55,15 +56,31 @@ class ScoreTable(Table):
         return f"Faces scored: {len(faces):,}, of which flagged: {flagged:,}. Photos without a score: {unscored:,}."
 
 
+class RegionSummary(NamedTuple):
+    """A region's points over a folder. flagged: how many of those faces are too small, covered or cut out."""
+
+    attribute: str
+    region: str
+    faces: int
+    mean: float
+    sd: float
+    mean_absolute: float
+    flagged: int
+    unlearned: int
+
+
 class RegionTable(Table):
     """A row for each face and attribute."""
 
     def __init__(self) -> None:
         super().__init__()
         self._points: dict[tuple[str, str], list[float]] = {}
+        self._unlearned: dict[str, bool] = {}
+        self.flagged = 0
 
     def add(self, name: str, number: int, explanation: pb.Explanation) -> None:
         face = explanation.prediction.faces[number - 1]
+        self.flagged += any(getattr(face, flag) for flag in FLAGS)
         for regions in explanation.regions:
             perceived = face.perceived[regions.attribute]
             row = {
@@ -74,18 +91,25 @@ class RegionTable(Table):
             }
             about = {"unlearned": int(perceived.unlearned), **_origin(explanation.prediction, face)}
             self.rows.append(row | points_by_region(regions) | about)
+            self._unlearned[regions.attribute] = perceived.unlearned
             for each in regions.points:
                 self._points.setdefault((regions.attribute, each.region), []).append(each.points)
 
-    def summaries(self) -> Iterator[tuple[str, str, int, float, float, float]]:
-        """Attribute, region, faces, and the points' mean, standard deviation and mean size."""
+    def summaries(self) -> Iterator[RegionSummary]:
         for (attribute, region), points in self._points.items():
-            spread = statistics.stdev(points) if len(points) > 1 else float("nan")
-            mean, size = statistics.fmean(points), statistics.fmean(map(abs, points))
-            yield attribute, region, len(points), significant(mean, 4), significant(spread, 4), significant(size, 4)
+            yield RegionSummary(
+                attribute,
+                region,
+                faces=len(points),
+                mean=significant(statistics.fmean(points), 4),
+                sd=significant(statistics.stdev(points), 4) if len(points) > 1 else float("nan"),
+                mean_absolute=significant(statistics.fmean(map(abs, points)), 4),
+                flagged=self.flagged,
+                unlearned=int(self._unlearned[attribute]),
+            )
 
     def save_summaries(self, target: Path) -> None:
-        save(target, [write_csv(("attribute", "region", "faces", "mean", "sd", "mean_absolute"), self.summaries())])
+        save(target, [write_csv(RegionSummary._fields, self.summaries())])
 
 
 def points_by_region(regions: pb.Regions) -> dict[str, float]:
