@@ -83,6 +83,7 @@ lock:
 	scripts/lock.sh
 
 bench: $(INSTALLED)
+	.venv/bin/pip install --quiet --constraint requirements.lock openvino
 	.venv/bin/python -m benchmarks
 
 include deploy/deploy.mk

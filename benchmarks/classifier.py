@@ -1,6 +1,6 @@
-"""The classifier against eager PyTorch fp32 on the same device: speed, then accuracy on the held-out Flickr photos.
+"""The classifier against its peer on the same device: speed, then accuracy on the held-out Flickr photos.
 
-It runs on the GPU if there is one.
+The peer is OpenVINO on a CPU. If there is a GPU, both run there, and the peer is eager PyTorch.
 """
 
 import csv
@@ -13,6 +13,7 @@ import numpy as np
 import torch
 
 from benchmarks.measure import print_row, public_data, race
+from benchmarks.openvino_peer import OpenVino
 from pictrait.concepts.classifier.spec import SHORT_SIDE, center_crop, classifier_spec
 from pictrait.concepts.hypernyms import class_ids, concepts_of
 from pictrait.imaging.decode import decode
@@ -30,7 +31,9 @@ CACHE = Settings.load().cache
 
 
 class Eager:
-    """The peer. It has an engine's interface, and starts from the same 8-bit pixels in the computer's memory."""
+    """The fp32 reference. It has an engine's interface, and starts from 8-bit pixels in the computer's memory."""
+
+    description = "eager PyTorch fp32"
 
     def __init__(self, device: str = "cpu") -> None:
         self.module = build_module(SPEC, find_weights(SPEC, Settings.load().cache)).to(
@@ -46,10 +49,9 @@ class Eager:
         return {name: output.cpu().numpy() for name, output in zip(SPEC.outputs, outputs, strict=True)}
 
     def tune(self, pixels: np.ndarray) -> None:
-        """Take the batch size, and the number of batches run side by side, that are fastest on this machine."""
-        sizes, workers = ((1, 4, 8, 16), {1, usable_cores()}) if self.device == "cpu" else ((64, 128, 256), (1, 2))
+        """Take the batch size, and the number of batches run side by side, that are fastest on this GPU."""
         seconds = {}
-        for self.batch_size, self.workers in itertools.product(sizes, workers):
+        for self.batch_size, self.workers in itertools.product((64, 128, 256), (1, 2)):
             run_all(self, pixels[: self.batch_size * self.workers])
             start = time.perf_counter()
             run_all(self, pixels)
@@ -85,20 +87,19 @@ def print_accuracy(name: str, ours: dict, exact: dict, classes: np.ndarray) -> N
 def main() -> None:
     pixels, classes = held_out_photos()
     gpu = has_gpu()
-    engine, eager = load_engine(SPEC, CACHE), Eager("cuda" if gpu else "cpu")
-    timed = pixels[np.arange(4096 if gpu else 16 * usable_cores()) % len(pixels)]
-    eager.tune(timed)
-    seconds = race({"ours": partial(run_all, engine, timed), "eager": partial(run_all, eager, timed)})
-    print_row(
-        f"classifying a photo, {engine.description}",
-        seconds["ours"] / len(timed),
-        f"eager PyTorch fp32, {eager.workers} x batches of {eager.batch_size}",
-        seconds["eager"] / len(timed),
-    )
+    engine = load_engine(SPEC, CACHE)
+    timed = pixels[np.arange(4096 if gpu else 32 * usable_cores()) % len(pixels)]
+    peer = Eager("cuda") if gpu else OpenVino(SPEC, usable_cores())
+    if gpu:
+        peer.tune(timed)
+    seconds = race({"ours": partial(run_all, engine, timed), "peer": partial(run_all, peer, timed)})
+    work = f"classifying a photo, {engine.description}"
+    print_row(work, seconds["ours"] / len(timed), peer.description, seconds["peer"] / len(timed))
 
-    exact = run_all(Eager() if gpu else eager, pixels)
+    exact = run_all(Eager(), pixels)
     print(f"\n| {len(pixels)} held-out photos | Top-1 | Same top class | Concepts in common | Embedding's cosine |")
     print_accuracy("eager PyTorch fp32 on the CPU", exact, exact, classes)
+    print_accuracy(peer.description, run_all(peer, pixels), exact, classes)
     if gpu:
         print_accuracy(engine.description, run_all(engine, pixels), exact, classes)
         return

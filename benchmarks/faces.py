@@ -1,19 +1,22 @@
-"""Face scores against the same backbone in eager fp32, and maps against Captum. Each side gets the same cores."""
+"""Face scores against the same backbone on OpenVINO, and maps against Captum. Each side gets the same cores."""
 
 import copy
 import warnings
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import torch
 
 from benchmarks.measure import print_row, public_data, race
+from benchmarks.openvino_peer import OpenVino
 from pictrait.faces.model import FaceModel, starter_model
 from pictrait.faces.network import layers, stored
 from pictrait.faces.network.deconvolution import Deconvolver
 from pictrait.faces.predict import SHORT_SIDE, frame_faces
 from pictrait.faces.scorer.backbone import backbone_spec
 from pictrait.imaging.decode import decode
+from pictrait.runtime.cores import usable_cores
 from pictrait.runtime.inference.in_process import load_engine
 from pictrait.runtime.settings import Settings
 from tests.faces.oracles import captum_maps, published_backbone, published_encoder
@@ -21,27 +24,26 @@ from tests.faces.oracles import captum_maps, published_backbone, published_encod
 TIMED, COMPARED = 8, 60
 
 
-def time_scores(model: FaceModel, crops: np.ndarray) -> None:
-    engine, published = load_engine(backbone_spec(), Settings.load().cache), published_encoder()
+def scores(model: FaceModel, engine, crops: np.ndarray) -> np.ndarray:
     with ThreadPoolExecutor(engine.workers) as threads:
+        return np.concatenate([model.head.predict(outputs).score for outputs in threads.map(engine, crops[:, None])])
 
-        def ours(some: np.ndarray) -> np.ndarray:
-            batches = np.split(some, range(engine.batch_size, len(some), engine.batch_size))
-            return np.concatenate([model.head.predict(outputs).score for outputs in threads.map(engine, batches)])
 
-        def eager(some: np.ndarray) -> np.ndarray:
-            return model.head.predict(published_backbone(published, some)).score
+def time_scores(model: FaceModel, crops: np.ndarray) -> None:
+    spec = backbone_spec()
+    engine = load_engine(spec, Settings.load().cache)
+    for crop in crops[:8]:  # After a few lone pictures, the engine gives each of them several cores.
+        engine(crop[None])
+    peers = {1: OpenVino(spec, workers=1, threads=usable_cores()), TIMED: OpenVino(spec, workers=usable_cores())}
+    for count, peer in peers.items():
+        seconds = race({side: partial(scores, model, side, crops[:count]) for side in (engine, peer)})
+        print_row(f"scores of {count} cropped face(s), in 8 bits", seconds[engine], peer.description, seconds[peer])
 
-        for crop in crops[:8]:  # After a few lone pictures, the engine gives each of them several cores.
-            ours(crop[None])
-        for count in (1, TIMED):
-            few = crops[:count]
-            seconds = race({"ours": lambda few=few: ours(few), "eager": lambda few=few: eager(few)}, rounds=3)
-            print_row(f"scores of {count} cropped face(s)", seconds["ours"], "eager fp32", seconds["eager"])
-        gaps = np.abs(ours(crops) - np.concatenate([eager(some) for some in np.array_split(crops, 8)]))
-    print(
-        f"Scores of {len(crops)} faces differ from fp32 by {gaps.max():.2f} at most and {gaps.mean():.2f} on average."
-    )
+    published = published_encoder()
+    exact = np.concatenate([model.head.predict(published_backbone(published, crop[None])).score for crop in crops])
+    for side in (engine, peers[TIMED]):
+        gaps = np.abs(scores(model, side, crops) - exact)
+        print(f"{side.description}, {len(crops)} faces: {gaps.max():.2f} from fp32 at most, mean {gaps.mean():.2f}")
 
 
 def time_maps(model: FaceModel, crops: np.ndarray) -> None:

@@ -1,15 +1,34 @@
-"""The 82 aesthetic features against the plain oracle on one thread: speed, then agreement on held-out photos."""
+"""The 82 aesthetic features on one thread: speed against library calls, then agreement with the oracle."""
+
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 from scipy import stats
 
 from benchmarks.measure import print_row, public_data, race
-from pictrait.concepts.features.extract import aesthetic_features
+from pictrait.concepts.features.complexity import local_entropy
+from pictrait.concepts.features.extract import aesthetic_features, face_count
+from pictrait.concepts.features.gist import gist
+from pictrait.concepts.features.regions import regions
+from pictrait.concepts.features.tamura import coarseness, directionality
 from tests.concepts.features.agreement import ESTIMATED, EXACT, columns, features_of, held_out_photos
-from tests.concepts.features.oracle import oracle_features
+from tests.concepts.features.oracle import library_features, oracle_features
 
-TIMED_PHOTOS = 10
+TIMED_PHOTOS = 20
+ESTIMATES = SimpleNamespace(
+    regions=regions,
+    local_entropy=local_entropy,
+    coarseness=coarseness,
+    directionality=directionality,
+    gist=gist,
+    face_count=face_count,
+)
+
+
+def peer_features(pixels: np.ndarray, width: int, height: int) -> np.ndarray:
+    """Where Pictrait saves work by estimating a feature, the peer gets the same estimate."""
+    return library_features(pixels, width, height, ESTIMATES)
 
 
 def print_agreement(ours: np.ndarray, oracle: np.ndarray) -> None:
@@ -33,10 +52,10 @@ def main() -> None:
     flickr = held_out_photos(public_data(), "flickr", 100)
     timed = flickr[:TIMED_PHOTOS]
     seconds = race(
-        {"ours": lambda: features_of(aesthetic_features, timed), "oracle": lambda: features_of(oracle_features, timed)}
+        {"ours": lambda: features_of(aesthetic_features, timed), "peer": lambda: features_of(peer_features, timed)}
     )
-    ours, oracle = seconds["ours"] / len(timed), seconds["oracle"] / len(timed)
-    print_row("82 features of a photo", ours, "the plain oracle", oracle)
+    ours, peer = seconds["ours"] / len(timed), seconds["peer"] / len(timed)
+    print_row("82 features of a photo", ours, "library calls", peer)
     photos = flickr + held_out_photos(public_data(), "oasis", 197)
     print_agreement(features_of(aesthetic_features, photos), features_of(oracle_features, photos))
 

@@ -1,16 +1,12 @@
-"""Reading and storing favorites, at the usual size and at ten times that, and a 48-megapixel photo.
+"""Reading favorites, at the usual size and at ten times that, and a 48-megapixel photo.
 
 The peer reads the same bytes with pandas, finds each row's person and image, and looks for repeats.
 """
 
 import io
 import multiprocessing
-import sqlite3
-import tempfile
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import closing
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -19,13 +15,8 @@ from PIL import Image
 
 from benchmarks.measure import print_row, race
 from pictrait.imaging.render import renditions
-from pictrait.imaging.restyle import restyle
 from pictrait.imaging.samples import sample_photos
-from pictrait.runtime.database.connecting import Database
-from pictrait.runtime.settings import Settings
 from pictrait.trainer.studies.readers.preferences import read_favorites
-from pictrait.trainer.studies.storage import schema
-from pictrait.trainer.studies.storage.people import replace_people
 from tests.server import peak_bytes
 
 EACH, IMAGES, WIDE_IMAGES = 200, 60_000, 1000
@@ -53,7 +44,6 @@ def _favorites(people: int) -> None:
     for form, (data, read, images) in tables.items():
         ours, peer = partial(read_favorites, data, form, ids, images), partial(_with_pandas, read, data, ids, images)
         _compare(f"Read {size}, {form}", ours, "pandas", peer, rounds=1 if "xlsx" in form else 3)
-    _store(size, read_favorites(tables["long CSV"][0], "", ids, names))
 
 
 def _workbook(rows: list) -> bytes:
@@ -78,44 +68,19 @@ def _with_pandas(read, data: bytes, ids: list[str], names: list[str]) -> tuple:
     return person, image
 
 
-def _store(size: str, favorites) -> None:
-    people = len(favorites.people_ids)
-    with tempfile.TemporaryDirectory() as home:
-        database = Database(Settings(home=Path(home)), "trainer", schema.MIGRATIONS)
-        with database.writing() as connection:
-            study = {"name": "study", "fingerprint": "", "summary": b"", "feature_names": [], "files": []}
-            connection.execute(schema.studies.insert(), study)
-
-        def ours() -> None:
-            with database.writing() as connection:
-                replace_people(connection, "study", np.zeros((people, 5)), favorites, [[]] * people)
-
-        def peer() -> None:
-            with closing(sqlite3.connect(Path(home, "peer.db"))) as connection, connection:
-                connection.executescript("DROP TABLE IF EXISTS favorites; CREATE TABLE favorites (person, image)")
-                pairs = zip(favorites.person.tolist(), favorites.image.tolist(), strict=True)
-                connection.executemany("INSERT INTO favorites VALUES (?, ?)", pairs)
-
-        seconds = race({"ours": ours, "peer": peer}, 1)
-        print_row(f"Store {size}", seconds["ours"], "sqlite3's executemany", seconds["peer"])
-        database.close()
-
-
 def _photo() -> None:
     file = io.BytesIO()
     Image.open(io.BytesIO(next(sample_photos()).data)).resize((8000, 6000)).save(file, "JPEG", quality=92)
     data = file.getvalue()
-    peer = partial(_decode, data)
-    _compare("Render a 48-megapixel JPEG", partial(renditions, data, ""), "Pillow, only decoding", peer, 1)
-    _compare("Restyle it 12 times", partial(_restyle, data), "Pillow, only decoding", peer, 1)
+    _compare("Render a 48-megapixel JPEG", partial(renditions, data, ""), "Pillow", partial(_with_pillow, data), 3)
 
 
-def _decode(data: bytes) -> None:
-    Image.open(io.BytesIO(data)).load()
-
-
-def _restyle(data: bytes) -> None:
-    list(restyle(data, "", 12, 0))
+def _with_pillow(data: bytes) -> None:
+    image = Image.open(io.BytesIO(data))
+    image.draft("RGB", (960, 960))
+    for side in (960, 480, 240):
+        image.thumbnail((side, side))
+        image.save(io.BytesIO(), "WEBP", quality=80, method=2)
 
 
 def _compare(work: str, ours, peer_name: str, peer, rounds: int) -> None:
@@ -127,7 +92,7 @@ def _compare(work: str, ours, peer_name: str, peer, rounds: int) -> None:
 def _peak_megabytes(run) -> int:
     """How far `run` raises the resident memory of a new process, which has no freed memory to reuse. Linux only."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["openpyxl", "pandas", "sqlalchemy", "pictrait.imaging.restyle"])
+    context.set_forkserver_preload(["openpyxl", "pandas", "pictrait.imaging.render"])
     with ProcessPoolExecutor(1, context) as process:
         return process.submit(_rise, run).result()
 

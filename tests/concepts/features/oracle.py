@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -16,6 +17,19 @@ NAME_TABLE = color_name_table()
 
 
 def oracle_features(pixels, width, height):
+    exact = SimpleNamespace(
+        regions=mean_shift_regions,
+        local_entropy=local_entropy,
+        coarseness=coarseness,
+        directionality=directionality,
+        gist=gist,
+        face_count=face_count,
+    )
+    return library_features(pixels, width, height, exact)
+
+
+def library_features(pixels, width, height, costly):
+    """`costly` has the features that Pictrait only estimates. A benchmark passes those estimates, for equal work."""
     shrunk = cv2.resize(pixels, np.minimum(pixels.shape[1::-1], SIZE), interpolation=cv2.INTER_AREA)
     rgb = cv2.resize(shrunk, (SIZE, SIZE))
     gray = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY)
@@ -29,19 +43,19 @@ def oracle_features(pixels, width, height):
         colorfulness(rgb),
         *np.bincount(NAME_TABLE[tuple(rgb.reshape(-1, 3).T // 8)], minlength=11) / SIZE**2,
         np.mean(cv2.Canny(cv2.GaussianBlur(gray, (5, 5), 0), 50, 100) > 0),
-        *mean_shift_regions(rgb),
+        *costly.regions(rgb),
         *(depth_of_field(levels[2]) for levels in details),
         *(s[85:171, 85:171].mean(), v[85:171, 85:171].mean()),
         width * height / 1e6,
-        filters.rank.entropy(gray, np.ones((9, 9), bool)).mean(),
+        costly.local_entropy(gray),
         *texture.ravel(),
         *texture.sum(axis=1),
-        coarseness(gray),
+        costly.coarseness(gray),
         gray.std() / 255 / stats.kurtosis(gray.ravel() / 255, fisher=False) ** 0.25 if np.ptp(gray) else 0,
-        directionality(gray),
+        costly.directionality(gray),
         *(statistic for plane in hsv for statistic in cooccurrence(plane)),
-        *gist(gray),
-        face_count(pixels),
+        *costly.gist(gray),
+        costly.face_count(pixels),
     ]
     return np.array(features, np.float64)
 
@@ -65,6 +79,10 @@ def mean_shift_regions(rgb):
     areas = np.bincount(sparse.csgraph.connected_components(graph, directed=False)[1])
     areas = areas[areas >= 64]
     return len(areas), areas.mean() / SIZE**2 if len(areas) else 0
+
+
+def local_entropy(gray):
+    return filters.rank.entropy(gray, np.ones((9, 9), bool)).mean()
 
 
 def depth_of_field(bands):

@@ -39,7 +39,11 @@ def aesthetic_features(pixels: NDArray[np.uint8], width: int, height: int) -> ND
         tamura.directionality(planes.gray),
         *cooccurrence(planes),
         *gist(planes.gray),
-        # So coarse a search misses faces narrower than about 18% of a square picture.
-        len(face_boxes(pixels, search_size=112, scale_step=1.25, min_neighbors=1)),
+        face_count(pixels),
     ]
     return np.array(features, np.float32)
+
+
+def face_count(pixels: NDArray[np.uint8]) -> int:
+    """So coarse a search misses faces narrower than about 18% of a square picture."""
+    return len(face_boxes(pixels, search_size=112, scale_step=1.25, min_neighbors=1))
