@@ -1,5 +1,7 @@
 """Choosing a table's columns."""
 
+from zipfile import ZipFile
+
 import pytest
 from playwright.async_api import expect
 
@@ -47,3 +49,9 @@ async def test_she_sets_each_columns_role_and_words(page, quizzes, api):
     (grit,) = study["traits"]
     assert (grit["name"], grit["greatest"], sorted(study["covariates"])) == ("grit", 4, ["age", "pets"])
     assert (grit["description"], grit["low_pole"], grit["high_pole"]) == ("Sticking with things", "Flexible", "Dogged")
+
+    await page.reload()
+    async with page.expect_download() as download:
+        await page.get_by_role("link", name="Download the tables").click()
+    with ZipFile(await (await download.value).path()) as tables:
+        assert tables.read("favorites.csv").decode("utf-8-sig").split()[1:] == ["a,cat.png", "b,cup.png", "d,cat.png"]

@@ -1,4 +1,4 @@
-import { fileAddress, get } from "../kit/api.js";
+import { can, fileAddress, get } from "../kit/api.js";
 import { badge, bullets, card, empty, figures, h, next, notes, table } from "../kit/dom.js";
 import { path, quizPlace } from "../kit/places.js";
 import { decimal, number, percent, spelled } from "../kit/words.js";
@@ -17,6 +17,9 @@ export default async function reportPage({ name }, version) {
 function versionReport(name, { number: version, content: { report, forms } }) {
   const [headline = "Accuracy", ...findings] = report.verdict;
   const file = (ending) => fileAddress(path`quizzes/${name}/report.${ending}`, { version });
+  const heldOut = fileAddress(path`quizzes/${name}/heldOut:export`, { version });
+  // A ready-made deck comes without its people.
+  const hasPeople = report.provenance && (report.study || report.analysis_count > 0);
   return [
     card(headline,
       bullets(findings),
@@ -35,7 +38,8 @@ function versionReport(name, { number: version, content: { report, forms } }) {
       h("div.actions.links",
         h("a", { href: file("html"), target: "_blank" }, "Open in a tab"),
         h("a", { href: file("html"), download: true }, "Save as HTML"),
-        h("a", { href: file("json"), download: true }, "Save the numbers"))),
+        h("a", { href: file("json"), download: true }, "Save the numbers"),
+        hasPeople && can("researcher") && h("a", { href: heldOut, download: true }, "Save each person’s scores"))),
     h("iframe.report", { title: "The full report", sandbox: true, loading: "lazy", src: file("html") }),
   ];
 }

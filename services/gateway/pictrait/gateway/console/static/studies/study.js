@@ -1,5 +1,5 @@
 // The frame around a study's steps.
-import { ApiError, can, get, remove } from "../kit/api.js";
+import { ApiError, can, fileAddress, get, remove } from "../kit/api.js";
 import { badge, empty, h, next } from "../kit/dom.js";
 import { action, ask } from "../kit/forms.js";
 import { go, path, studyPlace, tabs, titleBar } from "../kit/places.js";
@@ -14,7 +14,9 @@ export default async function studyPage(name, wanted) {
     ? await (await import(`./${current}.js`)).default(study)
     : empty("Photos come first", "This step needs the study’s photos.", next(studyPlace(name, "photos"), "Add photos"));
   return h("div.stack",
-    titleBar("Study", name, study.simulated && badge("Simulated people"), can("researcher") && action("Delete study", () => askToDelete(name), "link")),
+    titleBar("Study", name, study.simulated && badge("Simulated people"),
+      can("researcher") && STEPS.answers.isDone(study) && h("a", { download: true, href: fileAddress(path`studies/${name}/tables:export`) }, "Download the tables"),
+      can("researcher") && action("Delete study", () => askToDelete(name), "link")),
     tabs("steps", "Steps", Object.entries(STEPS).map(([step, { title, isDone }]) =>
       ({ href: studyPlace(name, step), title, isCurrent: step === (current === "tables" ? "invite" : current), isDone: isDone(study) }))),
     content);
