@@ -9,7 +9,8 @@ from benchmarks.measure import public_data
 from pictrait.api.quiz.v1.attempts_pb2 import Result
 from pictrait.quiz.attempts.reading import add_headline, trait_result
 from pictrait.scoring.stored import rules_of, scorer_of
-from pictrait.trainer.deck.cards import ANSWERS, read_cards
+from pictrait.trainer.deck.cards import read_cards
+from pictrait.trainer.deck.content import with_words
 from pictrait.trainer.deck.fit import fit_deck
 from pictrait.trainer.deck.inventory import read_inventory
 
@@ -55,11 +56,8 @@ def agreements(result, true_sides):
 def held_out_results(inventory, tested):
     """Each tested person answers the cards that the deck asks of them, as they answered those items."""
     with threadpool_limits(1):
-        content = fit_deck(only(inventory, ~tested))
+        content = with_words(fit_deck(only(inventory, ~tested)))
     [form] = content.forms
-    for question in form.questions:
-        for number in range(len(ANSWERS)):
-            question.options.add(id=f"{question.id}-{number}")
     items = {card.image: card.item for card in read_cards()}
     given = np.column_stack([inventory.answers[items[question.picture.image]][tested] for question in form.questions])
     rules, scorer = rules_of(form), scorer_of(form)

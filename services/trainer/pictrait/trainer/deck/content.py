@@ -1,6 +1,7 @@
 """The deck as a version that the quiz service takes. It needs no model and no concepts service."""
 
 from concurrent.futures import ThreadPoolExecutor
+from copy import deepcopy
 from functools import cache
 from hashlib import sha256
 
@@ -30,7 +31,12 @@ def deck_content() -> tuple[QuizContent, list[bytes]]:
 
 def fitted_deck() -> QuizContent:
     """The version with its words and its scorer, and without the pictures' renditions."""
-    content = Parse(FITTED.read_text(encoding="utf-8"), QuizContent())
+    return with_words(Parse(FITTED.read_text(encoding="utf-8"), QuizContent()))
+
+
+def with_words(fitted: QuizContent) -> QuizContent:
+    """A copy that has the cards' statements and the answers to choose from."""
+    content = deepcopy(fitted)
     content.title = TITLE
     for trait in content.traits:
         trait.scale = SCALE

@@ -14,6 +14,7 @@ from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.builds.algorithms.build import build_quiz
 from pictrait.trainer.builds.messages import findings, question_id
 from pictrait.trainer.deck.cards import FITTED, LENGTH, read_cards
+from pictrait.trainer.deck.content import with_words
 from pictrait.trainer.deck.inventory import Inventory, read_inventory
 from pictrait.trainer.methods.preparation.settings import BuildSettings
 from pictrait.trainer.validation.report.provenance import build_provenance
@@ -47,7 +48,10 @@ def fit_deck(inventory: Inventory) -> pb.QuizContent:
     _describe_sample(report, np.median(np.asarray(study.covariates["age"])))
     report.provenance.CopyFrom(build_provenance(study, SETTINGS, items, items))
     content = pb.QuizContent(traits=[pb.Trait(name=name) for name in study.trait_names], forms=[form], report=report)
-    add_psychometrics(content, quiz.tested, SETTINGS.seed)
+    # A form can be scored only once it has its answers.
+    worded = with_words(content)
+    add_psychometrics(worded, quiz.tested, SETTINGS.seed)
+    content.report.CopyFrom(worded.report)
     return content
 
 
