@@ -37,7 +37,8 @@ test-infra: $(INSTALLED)
 test-install: $(INSTALLED)
 	.venv/bin/pytest tests/install
 
-# Checks that are too slow for every change. They need firefox-esr, and geckodriver from conda-forge.
+# Checks that are too slow for every change. They need Debian's firefox-esr, r-base-core and r-cran-psych, and
+# geckodriver from conda-forge.
 check-slow: $(INSTALLED)
 	.venv/bin/pytest tests/slow
 

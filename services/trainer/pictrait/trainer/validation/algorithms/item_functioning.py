@@ -94,9 +94,10 @@ def _standardized(values: Floats) -> Floats:
 def _f_test(smaller: _Fit, larger: _Fit, n_people: int) -> float:
     """The p-value of F = (drop in residual squares / added columns) / (residual squares / their degrees of freedom)."""
     added, left = larger.rank - smaller.rank, n_people - larger.rank
-    drop = smaller.residual_squares - larger.residual_squares
-    if added <= 0 or drop <= 1e-9 * n_people:
+    # What rounding leaves of a perfect fit is no evidence.
+    if added <= 0 or smaller.residual_squares <= 1e-9 * n_people:
         return 1.0
-    return (
-        float(fdtrc(added, left, drop / added / (larger.residual_squares / left))) if larger.residual_squares else 0.0
-    )
+    if not larger.residual_squares:
+        return 0.0
+    drop = max(smaller.residual_squares - larger.residual_squares, 0)
+    return float(fdtrc(added, left, drop / added / (larger.residual_squares / left)))

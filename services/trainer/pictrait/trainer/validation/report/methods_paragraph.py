@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
 from pictrait.trainer.study import plain
+from pictrait.trainer.validation.algorithms.statistics import SIGNIFICANCE
 from pictrait.trainer.validation.report.phrases import listed, span
 
 _TASKS = {
@@ -19,6 +20,7 @@ _ANSWERS = {
     "replayed": "Nobody took the finished quiz: held-out people's answers were derived from their ratings or earlier "
     "answers, which covered {share:.0%} of it.",
     "inferred": "Nobody took the finished quiz: held-out people's answers were inferred from their favorite pictures.",
+    "unverified": "These people could not be shown to be new, so the quiz may have been built on some of them.",
     "simulated": "The people were simulated, so these figures say nothing about real ones.",
 }
 
@@ -41,7 +43,7 @@ def _quiz(report: pb.Report) -> Iterable[str]:
 
 def _validation(report: pb.Report) -> Iterable[str]:
     people = f"{report.provenance.people or report.people:,} people"
-    if not report.analysis_count:
+    if report.folds and not report.analysis_count:
         yield (
             f"Accuracy was estimated on {people} by {report.folds}-fold cross-validation, in which the questions, "
             "weights and score scaling were all learned without the held-out fold."
@@ -70,7 +72,7 @@ def _accuracy(report: pb.Report) -> Iterable[str]:
         f"p < .05) for {listed(passed) if passed else 'no trait'}."
     )
     if judged := [row for row in report.discriminant.rows if row.HasField("own_trait_p_value")]:
-        distinct = [plain(row.trait) for row in judged if row.own_trait_p_value < 0.05]
+        distinct = [plain(row.trait) for row in judged if row.own_trait_p_value < SIGNIFICANCE]
         yield (
             "The score correlated more strongly with its own trait than with every other (one-sided Williams tests, "
             f"p < .05) for {listed(distinct) if distinct else 'no trait'}."
@@ -101,10 +103,11 @@ def _fairness(report: pb.Report) -> Iterable[str]:
         return
     covariates = dict.fromkeys(plain(test.covariate) for tests in tested for test in tests)
     flagged = sum(any(test.flagged for test in tests) for tests in tested)
+    of_forms = " in the two forms" if len(report.forms) > 1 else ""
     yield (
         f"Differential item functioning by {listed(list(covariates))} was tested by regressing each question on the "
-        f"criterion, its square, the group and the interaction; {flagged} of {len(tested)} questions were flagged "
-        "(Holm-corrected p < .05 and a gain in R\N{SUPERSCRIPT TWO} of at least .015)."
+        f"criterion, its square, the group and the interaction; {flagged} of {len(tested)} questions{of_forms} were "
+        "flagged (Holm-corrected p < .05 and a gain in R\N{SUPERSCRIPT TWO} of at least .015)."
     )
 
 
