@@ -18,15 +18,12 @@ from pictrait.runtime.clock import timestamp
 from pictrait.scoring.formats import format_named
 
 _COVER_PICTURES = 6
-_OPENING_QUESTIONS = 2
 
 
 def published_quiz(version: ServedVersion, wording: Wording, standing: Standing) -> pb.PublishedQuiz:
     form, settings = version.choose_form(""), standing.settings
     # One picture from each of several concepts, which tells nothing about any one question.
     cover = {each.concept_id or each.id: pictures_of(each)[0] for each in form.questions if pictures_of(each)}
-    # Where there are enough, it passes over the opening questions, whose pictures come on the very next screens.
-    cover_pictures = list(cover.values())[: _OPENING_QUESTIONS + _COVER_PICTURES][-_COVER_PICTURES:]
     message = pb.PublishedQuiz(
         name=version.quiz,
         title=wording.title,
@@ -36,7 +33,7 @@ def published_quiz(version: ServedVersion, wording: Wording, standing: Standing)
         evidence=version.evidence,
         notice=notices.before_starting(version),
         version=version.number,
-        cover=[] if version.content.rating_task else map(public_option, cover_pictures),
+        cover=[] if version.content.rating_task else map(public_option, list(cover.values())[:_COVER_PICTURES]),
         participant_ids=settings.participant_ids,
         participant_parameter=settings.participant_parameter,
         link_parameters=settings.link_parameters,
