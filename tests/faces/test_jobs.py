@@ -13,7 +13,7 @@ from pictrait.api.jobs.v1.jobs_pb2_grpc import JobsServiceStub
 from pictrait.cli.output_files import download
 from pictrait.runtime.database.connecting import Database
 from pictrait.runtime.jobs.store import JobStore
-from tests.faces.service import OTHER_TOP, lit, simulated_photos
+from tests.faces.service import LIGHT, OTHER_TOP, lit, simulated_photos
 from tests.faces.storing import blob_names
 from tests.server import eventually, finished, refused, running
 
@@ -69,7 +69,12 @@ def test_training_goes_on_after_kill_9_and_its_model_scores_and_is_evaluated(sto
             done = finished(connection, models.EvaluateFaceModel(request))
             bright, _ = models.GetFaceReport(pb.GetFaceReportRequest(report=done.result["report"])).attributes
             assert 0.9 < bright.r_low < bright.r < bright.r_high
-            assert bright.rmse < bright.baseline_rmse / 3
+            requests = (
+                PredictPhotoRequest(image=lit(light, OTHER_TOP), model="light", cropped=True) for light in LIGHT
+            )
+            predictions = map(connection.stub(FacesServiceStub).PredictPhoto, requests)
+            errors = [prediction.faces[0].perceived["bright"].score for prediction in predictions] - 100 * LIGHT
+            assert bright.rmse == pytest.approx((errors**2).mean() ** 0.5, abs=0.2)
 
 
 def test_a_cancelled_job_leaves_no_model_and_no_checkpoints(server):

@@ -86,7 +86,7 @@ async def upload_photos(page, folder):
 async def launch_calibration(page):
     await follow(page, "Invite people")
     await sees(page, "6 usable concepts")
-    await page.get_by_label("Questionnaire").select_option("own")
+    await page.get_by_role("combobox", name="Questionnaire").select_option("own")
     scale = {"name": "scale.csv", "mimeType": "text/csv", "buffer": SCALE.encode()}
     await page.get_by_label("Table of items").set_input_files(scale)
     await expect(page.get_by_text("2 questionnaire items")).to_be_visible()

@@ -20,7 +20,7 @@ async def test_a_launch_outlives_its_tab_and_is_replaced_only_on_purpose(page, q
     page.on("request", lambda request: request.url.endswith("/calibrations") and launches.append(request))
 
     await sign_in(page, quizzes.admin_key, "/console/studies/twice-launched/invite")
-    await page.get_by_label("Questionnaire").select_option("own")
+    await page.get_by_role("combobox", name="Questionnaire").select_option("own")
     await page.get_by_label("Table of items").set_input_files(SCALE)
     await page.get_by_text("Questions about the person").click()
     await page.get_by_label("Ask their gender").check()

@@ -53,7 +53,7 @@ def valid_fields(stock):
         "ListColumns": {"people": stock.tables["people"]},
         "AddPhotos": {"study": "spare", "files": stock.images[:1]},
         "UpdatePicture": {**picture, "study": "spare", "alt": "A photo"},
-        "ExcludePictures": {"study": "spare", "pictures": stock.pictures[:2], "undo": True},
+        "ExcludePictures": {"study": "spare", "pictures": stock.pictures[-1:], "undo": True},
         "GetThumbnail": picture,
         "ListQuestions": {"study": "study"},
         "ComposeQuestion": {"study": "spare", "pictures": stock.pictures[:2], "prompt": "Which is more like you?"},

@@ -48,6 +48,7 @@ _BODIES: dict[str, dict[str, Any]] = {
     "ListColumns": {"people": _PEOPLE},
     "AddPhotos": {"files": _PHOTOS},
     "UpdatePicture": {"alt": "A cat asleep on a sofa"},
+    "ExcludePictures": {"pictures": ["<id of a picture>"]},
     "ComposeQuestion": {"pictures": ["<id of a picture>", "<id of another>"], "prompt": "Which is more like you?"},
     "PlanCalibration": {"people": 400},
     "CreateCalibration": {"simulated": True},

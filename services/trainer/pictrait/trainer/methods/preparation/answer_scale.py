@@ -16,7 +16,9 @@ def rating_cuts(ratings: NDArray[np.floating], n_answers: int | None = None) -> 
     """
     values = np.unique(ratings).astype(np.float64)
     if n_answers is None:
-        n_steps = round((values[-1] - values[0]) / np.diff(values).min()) + 1
-        n_answers = n_steps if n_steps <= MAX_ANSWERS else DEFAULT_ANSWERS
+        steps = (values - values[0]) / np.diff(values).min()
+        n_steps = round(steps[-1]) + 1
+        is_short_scale = n_steps <= MAX_ANSWERS and np.allclose(steps, steps.round(), atol=0.1)
+        n_answers = n_steps if is_short_scale else DEFAULT_ANSWERS
     centers = np.linspace(values[0], values[-1], n_answers)
     return (centers[:-1] + centers[1:]) / 2
