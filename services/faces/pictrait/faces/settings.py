@@ -3,7 +3,7 @@
 import threading
 from functools import cache
 
-from pydantic import PositiveFloat, PositiveInt
+from pydantic import Field, PositiveFloat, PositiveInt
 
 from pictrait.faces.finding.detection import Detector
 from pictrait.faces.finding.loading import load_detector
@@ -16,15 +16,41 @@ _loading = threading.Lock()
 
 
 class FacesSettings(IntakeSettings):
-    backbone: str = DEFAULT_SOURCE
-    backbone_gpu_precision: Precision = DEFAULT_GPU_PRECISION
-    detector: Folder | None = None
-    preload_backbone: bool = False
-    max_faces: PositiveInt = 50
-    visitor_max_faces: PositiveInt = 12
-    visitor_image_bytes: PositiveInt = 20_000_000
-    visitor_image_pixels: PositiveInt = 65_000_000
-    visitor_photos_per_minute: PositiveFloat = 30
+    backbone: str = Field(
+        default=DEFAULT_SOURCE,
+        description="The face backbone's name on the Hugging Face hub, or a folder with `config.json` and "
+        "`model.safetensors`.",
+    )
+    backbone_gpu_precision: Precision = Field(
+        default=DEFAULT_GPU_PRECISION,
+        description="The backbone's precision on a GPU, in process and in Triton. Its scores in `fp16` have not been "
+        "checked, so first run `tests/faces/test_gpu.py` on your GPU.",
+    )
+    detector: Folder | None = Field(
+        default=None,
+        description="A folder that holds `face_detection_yunet_2023mar.onnx`. By default that file is fetched from "
+        "the hub. Set this for replicas that must all find faces alike.",
+    )
+    preload_backbone: bool = Field(
+        default=False,
+        description="Makes the service load the backbone before it reports that it is healthy. With PostgreSQL or "
+        "Triton it always does.",
+    )
+    max_faces: PositiveInt = Field(
+        default=50, description="How many faces are scored in one photo. The largest are chosen."
+    )
+    visitor_max_faces: PositiveInt = Field(
+        default=12, description="How many faces are scored in a photo that is sent with a visitor's token."
+    )
+    visitor_image_bytes: PositiveInt = Field(
+        default=20_000_000, description="The largest photo that a visitor's token may send."
+    )
+    visitor_image_pixels: PositiveInt = Field(
+        default=65_000_000, description="The most pixels in a photo that a visitor's token may send."
+    )
+    visitor_photos_per_minute: PositiveFloat = Field(
+        default=30, description="The rate at which one visitor's token may send photos."
+    )
 
 
 def configured_spec() -> ModelSpec:
