@@ -9,15 +9,18 @@ from pictrait.trainer.validation.algorithms.stand_ins import Ratings
 LIKE_FROM = 4.5
 
 
-def scores_on(form, simulation):
+def answers_to(form, question_format, simulation, like_from=LIKE_FROM):
     questions = [question.pictures for question in form.questions]
     shown = np.concatenate(questions)
     ratings = simulation.ratings(shown)
     person, column = np.indices(ratings.shape).reshape(2, -1)
-    like_from = form.scorer.like_from or LIKE_FROM
-    answers = Ratings(person, shown[column], ratings.ravel().astype(float), len(ratings)).answer(
-        questions, picture_format_named(form.format), like_from
+    return Ratings(person, shown[column], ratings.ravel().astype(float), len(ratings)).answer(
+        questions, question_format, like_from
     )
+
+
+def scores_on(form, simulation):
+    answers = answers_to(form, picture_format_named(form.format), simulation, form.scorer.like_from or LIKE_FROM)
     return form.scorer.score_responses(*as_asked(form.scorer.model, form.scorer.order, answers, [form.length]))
 
 

@@ -29,6 +29,7 @@ def test_ten_taste_questions_beat_the_papers_25_when_few_pictures_are_shared(cur
     taste, papers = (build_quiz(study, settings) for settings in (TEN, BuildSettings(method="vgbdt")))
     r, covered, _ = take_quiz(taste.forms[0], fresh)
     assert r.mean() > take_quiz(papers.forms[0], fresh)[0].mean() + 0.05
+    assert np.mean([trait.r for trait in taste.forms[0].validity]) < r.mean() + 0.05
     # Intervals are learned from 200 people, so their coverage varies by about 0.01 from study to study.
     assert 0.87 < covered.mean() < 0.94
     assert len(set(pictures_of(taste))) == len(pictures_of(taste))
