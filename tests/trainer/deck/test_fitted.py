@@ -14,6 +14,12 @@ def test_every_card_is_fitted_and_has_its_picture():
     assert sorted(path.name for path in (FOLDER / "pictures").iterdir()) == images
 
 
+def test_the_shipped_report_has_each_traits_reliability_and_each_cards_statistics():
+    report = fitted_deck().report
+    assert [0.7 < row.marginal < 1 for row in report.reliability] == [True] * 5
+    assert {len(card.statistics.functioning) for card in report.questions.items} == {2}
+
+
 def test_the_shipped_deck_follows_the_scales_of_people_who_take_it_card_by_card(test_data):
     """These people were fitted on, so this checks the shipped file, and not the accuracy."""
     inventory, form = read_inventory(test_data / "spi"), fitted_deck().forms[0]

@@ -6,6 +6,7 @@ from pictrait.api.quiz.v1 import report_pb2 as pb
 from pictrait.trainer.study import plain
 from pictrait.trainer.validation.algorithms.statistics import SIGNIFICANCE
 from pictrait.trainer.validation.report.phrases import listed, span
+from pictrait.trainer.validation.report.provenance import KEY_AS_PRIOR
 
 _TASKS = {
     "pick-one": "chose one of several pictures",
@@ -38,15 +39,17 @@ def _quiz(report: pb.Report) -> Iterable[str]:
     task = f", in each of which respondents {_TASKS[report.format]}" if report.format in _TASKS else ""
     yield f"The quiz had {length} question{'s' * (report.length != 1)}{task}."
     if method := _METHODS.get(report.method):
-        yield f"Its questions were selected from {report.images:,} pictures and scored by {method}."
+        yield f"It drew on a pool of {report.images:,} pictures, and was scored by {method}."
+    if report.provenance.settings.get("key") == KEY_AS_PRIOR:
+        yield "The author's scoring key served as the model's prior."
 
 
 def _validation(report: pb.Report) -> Iterable[str]:
     people = f"{report.provenance.people or report.people:,} people"
     if report.folds and not report.analysis_count:
         yield (
-            f"Accuracy was estimated on {people} by {report.folds}-fold cross-validation, in which the questions, "
-            "weights and score scaling were all learned without the held-out fold."
+            f"Accuracy was estimated on {people} by {report.folds}-fold cross-validation, in which the weights, "
+            "the score scaling and any choice of questions were learned without the held-out fold."
         )
     elif report.folds:
         yield f"It was then taken by {people}, and its scores were rescaled by {report.folds}-fold cross-validation."

@@ -11,6 +11,7 @@ from pictrait.api.quiz.v1.report_pb2 import Provenance
 from pictrait.trainer.methods.preparation.settings import BuildSettings
 from pictrait.trainer.study import Study
 
+KEY_AS_PRIOR = "prior"
 _LIBRARIES = ("numba", "numpy", "scikit-learn", "scipy")
 
 
@@ -39,6 +40,7 @@ def build_provenance(
         "adaptive": settings.adaptive,
         "precision": settings.precision,
         "norms_by": settings.norms_by,
+        "key": None if study.key is None else KEY_AS_PRIOR,
         "excluded_pictures": [names[picture] for picture in settings.excluded_pictures],
         "excluded_concepts": list(settings.excluded_concepts),
         "pinned": [[names[picture] for picture in pictures] for pictures in settings.pinned],
