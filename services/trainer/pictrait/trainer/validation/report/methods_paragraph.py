@@ -18,9 +18,9 @@ _METHODS = {
     "vgbdt": "view-restricted gradient-boosted decision trees (vGBDT)",
 }
 _ANSWERS = {
-    "replayed": "Nobody took the finished quiz: held-out people's answers were derived from their ratings or earlier "
-    "answers, which covered {share:.0%} of it.",
-    "inferred": "Nobody took the finished quiz: held-out people's answers were inferred from their favorite pictures.",
+    "replayed": "These people did not take the finished quiz: their answers were derived from their ratings or "
+    "earlier answers, which covered {share:.0%} of it.",
+    "inferred": "These people did not take the finished quiz: their answers were inferred from their favorites.",
     "unverified": "These people could not be shown to be new, so the quiz may have been built on some of them.",
     "simulated": "The people were simulated, so these figures say nothing about real ones.",
 }
