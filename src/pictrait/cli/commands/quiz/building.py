@@ -106,7 +106,9 @@ def _new_authored(deployment: Deployment, request: NewQuizRequest, as_json: bool
     quiz, result = request.quiz, new_quiz(deployment, request)
     for note in result["notes"].splitlines():
         warn(note)
-    counts = {key: int(result[key]) for key in ("version", "questions", "people_needed") if key in result}
+    counts: dict[str, int] = {
+        key: int(result[key]) for key in ("version", "questions", "people_needed") if key in result
+    }
     traits = result["traits"].splitlines()
     summary = (
         f"Version {counts['version']} of {quiz} asks {counts['questions']} {result['format']} questions about "

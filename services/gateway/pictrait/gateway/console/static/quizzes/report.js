@@ -4,7 +4,7 @@ import { path, quizPlace } from "../kit/places.js";
 import { decimal, number, percent, spelled } from "../kit/words.js";
 
 export default async function reportPage({ name }, version) {
-  if (!version.content.evaluated_quiz) return versionReport(name, version);
+  if (!version.content.questionnaires.length) return versionReport(name, version);
   // An evaluation holds a copy of its source's report. Its own is that of the version which its analysis added.
   const { quiz, result } = await get(path`evaluations/${name}`);
   if (!result) {
