@@ -113,7 +113,10 @@ def _qualities(pool: Pool) -> Floats:
     for source in np.flatnonzero(np.bincount(sources) > 1):
         linked[sources == source] = _normal_scores(linked[sources == source])
     half = UNRELATED_DIMENSIONS // 2
-    subjects = pool.embeddings @ rng.standard_normal((pool.embeddings.shape[1], half), np.float32)
+    axes = rng.standard_normal((pool.embeddings.shape[1], half), np.float32)
+    # A piece at a time, since a product copies 8-bit embeddings as floats.
+    pieces = np.array_split(pool.embeddings, 1 + pool.embeddings.size // _CELLS_AT_ONCE)
+    subjects = np.concatenate([piece @ axes for piece in pieces])
     looks = _normal_scores(pool.visible_features())
     unrelated = _normal_scores(np.column_stack([subjects, looks @ rng.standard_normal((looks.shape[1], half))]))
     popularity = np.sqrt(POPULARITY) * rng.standard_normal(len(pool))

@@ -50,6 +50,14 @@ INVISIBLE_FEATURE = "image_size"
 # With a number, it names a group whose pictures a researcher put together as one question.
 COMPOSED_PREFIX = "composed-"
 
+Embeddings = NDArray[np.float32 | np.int8]
+"""Only their directions count. Take `clusters.directions` before any product, which would overflow in 8 bits."""
+
+
+def in_eight_bits(embedding: NDArray[np.float32]) -> NDArray[np.int8]:
+    """Nearly the same direction, in a quarter of the memory."""
+    return np.asarray(np.rint(embedding * (127 / (np.abs(embedding).max() or 1))), np.int8)
+
 
 @dataclass(frozen=True)
 class Pool:
@@ -63,7 +71,7 @@ class Pool:
 
     features: NDArray[np.float32]
     feature_names: tuple[str, ...]
-    embeddings: NDArray[np.float32]
+    embeddings: Embeddings
     concepts: list[tuple[str, ...]]
     families: list[str]
     styles: NDArray[np.integer]

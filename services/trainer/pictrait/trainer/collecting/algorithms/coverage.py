@@ -93,5 +93,6 @@ class _Dealer:
         """Whether they are copies of one photo. Deliberate restyles are not."""
         if self._sources[one] == self._sources[other]:
             return False
-        a, b = self._embeddings[one], self._embeddings[other]
+        a = self._embeddings[one].astype(np.float32, copy=False)
+        b = self._embeddings[other].astype(np.float32, copy=False)
         return bool(a @ b > SAME_COSINE * math.sqrt((a @ a) * (b @ b)))

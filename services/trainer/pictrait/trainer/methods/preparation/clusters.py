@@ -5,26 +5,30 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import fcluster, ward
 from scipy.spatial.distance import squareform
 
+from pictrait.trainer.study import Embeddings
+
 # Ward's method compares every pair, so it sees a sample of at most this size; the rest join the nearest cluster.
 WARD_SAMPLE = 1500
-_CHUNK = 4096
+_CHUNK = 1024
 
 
-def directions(embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+def directions(embeddings: Embeddings) -> NDArray[np.float32]:
     """Embeddings of length 1, whose dot products are cosines."""
-    lengths = np.sqrt(np.einsum("nd,nd->n", embeddings, embeddings))
-    return np.asarray(embeddings / np.where(lengths > 0, lengths, 1)[:, None], np.float32)
+    scaled = embeddings.astype(np.float32)
+    lengths = np.sqrt(np.einsum("nd,nd->n", scaled, scaled))
+    scaled /= np.where(lengths > 0, lengths, 1)[:, None]
+    return scaled
 
 
 def similarities(
-    embeddings: NDArray[np.float32], pictures: NDArray[np.intp], centers: NDArray[np.float32]
+    embeddings: Embeddings, pictures: NDArray[np.intp], centers: NDArray[np.float32]
 ) -> NDArray[np.float32]:
     """(n_pictures, n_centers) cosines, without a copy of every embedding."""
     chunks = (pictures[start : start + _CHUNK] for start in range(0, len(pictures), _CHUNK))
     return np.concatenate([directions(embeddings[chunk]) @ centers.T for chunk in chunks])
 
 
-def embedding_clusters(embeddings: NDArray[np.float32], sources: NDArray[np.intp], count: int) -> NDArray[np.intp]:
+def embedding_clusters(embeddings: Embeddings, sources: NDArray[np.intp], count: int) -> NDArray[np.intp]:
     """Each picture's cluster among at most `count`. Restyles stay with their source."""
     photos, photo_of = np.unique(sources, return_inverse=True)
     if count < 2 or len(photos) < 2:

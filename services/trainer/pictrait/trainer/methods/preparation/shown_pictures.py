@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pictrait.trainer.methods.preparation.catalog import Catalog
+from pictrait.trainer.methods.preparation.clusters import directions
 from pictrait.trainer.methods.preparation.settings import MAX_OPTIONS
 
 # Resizing, compressing or trimming a photo moves its embedding as far as another photo of its subject can lie.
@@ -66,8 +67,7 @@ class ShownPictures:
         return True
 
     def _direction(self, picture: int) -> NDArray[np.float32]:
-        embedding: NDArray[np.float32] = self._catalog.study.pool.embeddings[picture]
-        return embedding / np.float32(np.linalg.norm(embedding) or 1)
+        return directions(self._catalog.study.pool.embeddings[picture, None]).ravel()
 
     def _show(self, picture: int, direction: NDArray[np.float32]) -> None:
         self._directions[len(self._shown)] = direction

@@ -10,6 +10,7 @@ from sklearn.cluster import affinity_propagation
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.clusters import at_most, directions, similarities
 from pictrait.trainer.methods.preparation.shown_pictures import ShownPictures
+from pictrait.trainer.study import Embeddings
 
 # It compares every pair, so it sees a sample of at most this size; the rest join the nearest cluster.
 AFFINITY_SAMPLE = 300
@@ -61,7 +62,7 @@ class LeafOptions:
         return picked
 
 
-def cluster_rankings(embeddings: NDArray[np.float32], pictures: NDArray[np.intp]) -> list[NDArray[np.intp]]:
+def cluster_rankings(embeddings: Embeddings, pictures: NDArray[np.intp]) -> list[NDArray[np.intp]]:
     """For the two largest Affinity Propagation clusters, all positions in `pictures` from best option to worst.
 
     The cluster's members come first, nearest to its center first, and then the other pictures in the same way.

@@ -1,5 +1,6 @@
 """Analyses by the hash of their photo, so that no bytes are analyzed twice."""
 
+import sys
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,10 @@ from pictrait.api.concepts.v1.concepts_pb2 import Analysis, Model
 from pictrait.runtime.database.connecting import Database, Row, Select
 from pictrait.runtime.errors import PreconditionError
 from pictrait.trainer.studies.storage.schema import analyses, depictions
-from pictrait.trainer.study import Pool
+from pictrait.trainer.study import Embeddings, Pool, in_eight_bits
 
+# Embeddings are most of a pool's memory, so a larger pool than this holds them in 8 bits.
+MOST_EXACT_EMBEDDINGS = 20_000
 _HASHES_PER_QUERY = 500
 
 
@@ -48,30 +51,35 @@ class AnalysisStore:
 
     def pool(self, sha256s: Sequence[str], model: Model) -> AnalyzedPool:
         """sha256s: distinct, in the pool's order."""
+        count = len(sha256s)
         position_of = {sha256: position for position, sha256 in enumerate(sha256s)}
-        details: dict[int, Analysis] = {}
-        features = np.empty((len(sha256s), len(model.feature_names)), np.float32)
-        embeddings = np.empty((len(sha256s), 0), np.float32)
+        features = np.empty((count, len(model.feature_names)), np.float32)
+        is_large = count > MOST_EXACT_EMBEDDINGS
+        embeddings: Embeddings = np.empty((count, 0), np.int8 if is_large else np.float32)
+        concepts: list[tuple[str, ...]] = [()] * count
+        families = [""] * count
+        styles = np.zeros(count, int)
+        credits = [""] * count
+        names: dict[str, str] = {}
         with self._database.reading() as connection:
             for row in _rows(connection, analyses.select(), sha256s, model):
-                position, embedding = position_of[row.sha256], np.frombuffer(row.embedding, "<f4")
-                if not details:
-                    embeddings = np.empty((len(sha256s), len(embedding)), np.float32)
-                features[position], embeddings[position] = np.frombuffer(row.features, "<f4"), embedding
-                details[position] = Analysis.FromString(row.details)
-        if len(details) < len(sha256s):
+                position = position_of.pop(row.sha256)
+                embedding = np.frombuffer(row.embedding, "<f4")
+                if not embeddings.size:
+                    embeddings = np.empty((count, len(embedding)), embeddings.dtype)
+                embeddings[position] = in_eight_bits(embedding) if is_large else embedding
+                features[position] = np.frombuffer(row.features, "<f4")
+                # Messages are large in memory, so none is kept, and pictures share the strings of their concepts.
+                details = Analysis.FromString(row.details)
+                concepts[position] = tuple(sys.intern(concept.id) for concept in details.concepts)
+                names |= {concept.id: concept.name for concept in details.concepts}
+                families[position] = details.restyle.family
+                styles[position] = details.restyle.style
+                credits[position] = details.credit
+        if position_of:
             raise PreconditionError("Some of the photos were deleted, with their study, during this job. Start again.")
-        ordered = [details[position] for position in range(len(sha256s))]
-        pool = Pool(
-            features,
-            tuple(model.feature_names),
-            embeddings,
-            concepts=[tuple(concept.id for concept in one.concepts) for one in ordered],
-            families=[one.restyle.family for one in ordered],
-            styles=np.array([one.restyle.style for one in ordered]),
-        )
-        names = {concept.id: concept.name for one in ordered for concept in one.concepts}
-        return AnalyzedPool(pool, names, [one.credit for one in ordered])
+        pool = Pool(features, tuple(model.feature_names), embeddings, concepts, families, styles)
+        return AnalyzedPool(pool, {concept: names[concept] for own in concepts for concept in own}, credits)
 
     def hashes(self) -> set[str]:
         with self._database.reading() as connection:
