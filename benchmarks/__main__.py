@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-AGAINST_PEERS = ("classifier", "features", "folder", "vgbdt", "faces", "tables", "answers")
+AGAINST_PEERS = ("classifier", "features", "folder", "vgbdt", "ratings_build", "faces", "tables", "answers")
 AS_USERS_CALL_IT = ("commands", "interfaces", "taste")
 AT_TEN_TIMES = ("attempts", "scale", "faces_service large")
 

@@ -56,6 +56,7 @@ def test_the_gradient_and_the_information_follow_from_the_likelihood(question_fo
     tastes, seen = TASTE.repeat(len(answers), axis=0), SEEN.repeat(len(answers), axis=0)
     gradient, curvature = question_format.derivatives(items, tastes, seen, answers)
     np.testing.assert_allclose(gradient, gradients, atol=1e-5)
+    np.testing.assert_allclose(question_format.gradient(items, tastes, seen, answers), gradients, atol=1e-5)
     fisher = gradients.T * probabilities @ gradients
     np.testing.assert_allclose(np.tensordot(probabilities, curvature, 1), fisher, atol=1e-5)
     np.testing.assert_allclose(question_format.information(items, chances)[0], fisher, atol=1e-5)

@@ -63,8 +63,11 @@ class GradedScorer(TasteScorer):
     def expected_answers(self, posterior: Posterior, responses: Responses) -> ExpectedAnswers:
         """With F_c = P(x >= c): E[x] = sum_c F_c, and E[x^2] = sum_c (2c - 1) F_c."""
         items = self.items
-        loadings = items.question_loadings
-        appeal_variances = (loadings @ posterior.covariance * loadings).sum(axis=2)
+        is_open = ~responses.seen[:, items.is_first]
+        given = items.sum_by_question(responses.chosen * items.positions)
+        if not is_open.any():
+            return ExpectedAnswers(given, *np.zeros((3, *given.shape)))
+        appeal_variances = items.questions.appeal_variances(posterior.covariance)
         # For normal appeal, E[logistic(appeal)] is about logistic(mean / sqrt(1 + pi * variance / 8)).
         flattening = 1 / np.sqrt(1 + np.pi / 8 * appeal_variances)
         at_least = logistic(items.appeal(posterior.mean) * flattening[:, items.question_of]) * ~items.is_first
@@ -72,9 +75,6 @@ class GradedScorer(TasteScorer):
         variances = items.sum_by_question(at_least * (2 * items.positions - 1)) - means**2
         slopes = items.sum_by_question(at_least * (1 - at_least)) * flattening
         noise_variances = np.maximum(variances - slopes**2 * appeal_variances, 0)
-
-        is_open = ~responses.seen[:, items.is_first]
-        given = items.sum_by_question(responses.chosen * items.positions)
         return ExpectedAnswers(np.where(is_open, means, given), slopes * is_open, variances, noise_variances * is_open)
 
     def _gradients(self, expected: ExpectedAnswers) -> Floats:

@@ -47,6 +47,19 @@ class ItemBank:
         return self.loadings[self.is_first]
 
     @cached_property
+    def questions(self) -> "ItemBank":
+        """For such a format, a bank with one item for each question, whose offset is 0."""
+        count = len(self.question_loadings)
+        return ItemBank(tuple(range(count + 1)), np.zeros(count), self.question_loadings)
+
+    @cached_property
+    def option_numbers(self) -> NDArray[np.float32]:
+        """(n_options, n_questions): each option's number, from 1, in its question's column, and otherwise 0."""
+        numbers = np.zeros((len(self.offsets), len(self.option_starts) - 1), np.float32)
+        numbers[np.arange(len(numbers)), self.question_of] = 1 + np.arange(len(numbers))
+        return numbers
+
+    @cached_property
     def answer_bounds(self) -> Floats:
         """(2, n_options), for ordered answers: each one's offset and the next one's, infinite past a scale's ends."""
         own = np.where(self.is_first, np.inf, self.offsets)

@@ -10,7 +10,6 @@ from pictrait.scoring.forms import Responses, responses_of
 from pictrait.scoring.items import Flags, Floats, ItemBank
 
 _MAX_STEPS = 50
-# Newton's method stops when a step moves no appeal by more than this.
 _TOLERANCE = 1e-4
 _CELLS_AT_ONCE = 2_000_000
 
@@ -45,13 +44,16 @@ class TasteScorer:
     def measure(self, responses: Responses) -> tuple[Floats, Floats]:
         """Raw scores, and the share of their prior variance that the answers removed. Both are (n_people, n_traits)."""
         raw, known = np.zeros((2, len(responses.seen), len(self.intercepts)))
-        prior = self.prior_variances
         for people in self.batches(len(raw)):
             own = responses.of(people)
-            posterior = self.posterior(own)
-            raw[people] = self.raw_scores(posterior, own)
-            known[people] = np.maximum(prior - self.variances(posterior, own), 0) / np.where(prior > 0, prior, 1)
+            raw[people], known[people] = self.measure_posterior(self.posterior(own), own)
         return raw, known
+
+    def measure_posterior(self, posterior: Posterior, responses: Responses) -> tuple[Floats, Floats]:
+        """The same, from the posterior of those responses."""
+        prior = self.prior_variances
+        known = np.maximum(prior - self.variances(posterior, responses), 0) / np.where(prior > 0, prior, 1)
+        return self.raw_scores(posterior, responses), known
 
     def raw_scores(self, posterior: Posterior, responses: Responses) -> Floats:
         """The traits' posterior means, (n_people, n_traits)."""
@@ -91,12 +93,20 @@ class TasteScorer:
         return [slice(start, start + size) for start in range(0, n_people, size)]
 
     def posterior(self, responses: Responses) -> Posterior:
-        """Find the mode by Newton's method, with the step (information + I)^-1 (gradient - z).
+        mode, precision = self.find_mode(responses, np.zeros((len(responses.seen), len(self.weights))), _TOLERANCE)
+        return self.posterior_around(mode, np.asarray(np.linalg.inv(precision), np.float64), responses)
 
-        Each person stops by themselves, so a score does not depend on who else is scored.
+    def posterior_around(self, mode: Floats, covariance: Floats, responses: Responses) -> Posterior:
+        return Posterior(self.format.posterior_mean(self.items, mode, covariance, responses.seen), covariance)
+
+    def find_mode(self, responses: Responses, start: Floats, tolerance: float) -> tuple[Floats, Floats]:
+        """The mode and the precision there, by Newton's method with the step (information + I)^-1 (gradient - z).
+
+        Each person stops by themselves, when a step moves no appeal by more than the tolerance. So a score does not
+        depend on who else is scored. start: (n_people, k).
         """
-        n_people, k = len(responses.seen), self.loadings.shape[1]
-        mode = np.zeros((n_people, k))
+        n_people, k = start.shape
+        mode = start.copy()
         precision = np.empty((n_people, k, k))
         identity = np.eye(k)
         moving = np.arange(n_people)
@@ -111,11 +121,10 @@ class TasteScorer:
             # Shortened by how far it moves any appeal, a step cannot overshoot on a logistic curve.
             reach = np.maximum(np.abs(step @ self.loadings.T * seen).max(axis=1), 1e-12)
             mode[moving] += step * (np.log1p(reach) / reach)[:, None]
-            moving = moving[reach > _TOLERANCE]
+            moving = moving[reach > tolerance]
             if not len(moving):
                 break
-        covariance = np.asarray(np.linalg.inv(precision), np.float64)
-        return Posterior(self.format.posterior_mean(self.items, mode, covariance, responses.seen), covariance)
+        return mode, precision
 
     def chances(self, taste: Floats, seen: Flags) -> Floats:
         """Of choosing each option, (n_people, n_options); 0 for one that is not seen."""

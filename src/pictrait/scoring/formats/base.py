@@ -62,6 +62,10 @@ class PictureFormat(QuestionFormat, ABC):
         chances = self.chances(items, taste, seen)
         return (chosen - chances) @ items.loadings, self.information(items, chances)
 
+    def gradient(self, items: ItemBank, taste: Floats, seen: Flags, chosen: Flags) -> Floats:
+        """The first of the `derivatives` alone, which costs far less."""
+        return (chosen - self.chances(items, taste, seen)) @ items.loadings
+
     @abstractmethod
     def information(self, items: ItemBank, chances: Floats) -> Floats:
         """The Fisher information about taste, (n_people, k, k)."""

@@ -29,14 +29,13 @@ class Rate(PictureFormat):
 
     def derivatives(self, items: ItemBank, taste: Floats, seen: Flags, chosen: Flags) -> tuple[Floats, Floats]:
         """In the appeal, log p_c has the slope 1 - F_c - F_(c+1), and each of the two F bends it by -F (1 - F)."""
-        person, option = np.nonzero(chosen)
-        question = items.question_of[option]
-        loadings = items.question_loadings
-        at_least, above = logistic((taste @ loadings.T)[person, question] + items.answer_bounds[:, option])
-        slopes, curvatures = np.zeros((2, len(taste), len(loadings)))
-        slopes[person, question] = 1 - at_least - above
-        curvatures[person, question] = at_least * (1 - at_least) + above * (1 - above)
-        return slopes @ loadings, (loadings.T * curvatures[:, None]) @ loadings
+        at_least, above = _around_answers(items, taste, chosen)
+        curvatures = at_least * (1 - at_least) + above * (1 - above)
+        return (1 - at_least - above) @ items.question_loadings, items.questions.weighted_squares(curvatures)
+
+    def gradient(self, items: ItemBank, taste: Floats, seen: Flags, chosen: Flags) -> Floats:
+        at_least, above = _around_answers(items, taste, chosen)
+        return np.asarray((1 - at_least - above) @ items.question_loadings)
 
     def information(self, items: ItemBank, chances: Floats) -> Floats:
         return items.weighted_squares(chances * _slopes(items, chances) ** 2)
@@ -61,6 +60,14 @@ class Rate(PictureFormat):
         """Every option holds its picture's rating, as the position of the answer that it stands for."""
         positions = np.arange(option_starts[-1]) - np.repeat(option_starts[:-1], np.diff(option_starts))
         return np.isfinite(ratings), ratings == positions
+
+
+def _around_answers(items: ItemBank, taste: Floats, chosen: Flags) -> Floats:
+    """F_c and F_(c+1) for each answer c, (2, n_people, n_questions). They are 1 and 0 where there is no answer."""
+    numbers = (chosen.astype(np.float32) @ items.option_numbers).astype(np.intp)
+    # No answer has the number 0, and is as if the whole scale had been chosen.
+    bounds = np.column_stack([(np.inf, -np.inf), items.answer_bounds])
+    return logistic(items.questions.appeal(taste) + bounds.take(numbers, axis=1))
 
 
 def _slopes(items: ItemBank, chances: Floats) -> Floats:

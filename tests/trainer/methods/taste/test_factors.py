@@ -7,7 +7,7 @@ from sklearn.linear_model import BayesianRidge
 
 from pictrait.scoring.formats import LIKE_ANY, PICK_ONE
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
-from pictrait.trainer.methods.taste import blocks
+from pictrait.trainer.methods.taste import blocks, cohorts
 from pictrait.trainer.methods.taste.factors import MAX_ROUNDS, fit_factors, should_stop
 from pictrait.trainer.methods.taste.ridge import Ridge
 from pictrait.trainer.study import Study
@@ -65,6 +65,30 @@ def test_the_fit_does_not_depend_on_how_people_are_cut_into_blocks(kind, dense_s
     monkeypatch.setattr(blocks, "_DENSE_SHARE", dense_share)
     cut = fit_factors(preferences, BASIS, people, LIKE_ANY)
     np.testing.assert_allclose(*(one.offsets + one.tastes @ one.loadings.T for one in (cut, whole)), atol=1e-3)
+
+
+@pytest.mark.parametrize("dense_share", [0, 1])
+def test_people_who_rated_the_same_pictures_share_a_covariance_and_the_fit_is_the_same(dense_share, monkeypatch):
+    rng = np.random.default_rng(2)
+    # Two forms of 30 pictures. Some people skip a picture, and the first 50 also answer like-any questions.
+    is_rated = np.arange(100) // 30 == rng.integers(2, size=(400, 1))
+    is_rated &= rng.random(is_rated.shape) > 0.005
+    person, image = rng.permutation(np.argwhere(is_rated)).T
+    rating = (TASTES @ LOADINGS.T)[person, image] + rng.normal(size=len(person))
+    likes = choices_of("like-any", [(one, range(90, 95), [90 + one % 5]) for one in range(50)])
+    preferences = PreferenceTables(replace(EMPTY, person=person, image=image, rating=rating, choices=likes))
+    people = np.arange(400) % 5 > 0
+    monkeypatch.setattr(blocks, "_ROWS_A_BLOCK", 3000)
+    monkeypatch.setattr(blocks, "_DENSE_SHARE", dense_share)
+    shared = fit_factors(preferences, BASIS, people, LIKE_ANY)
+    monkeypatch.setattr(cohorts, "_FEWEST_SHARING", 1000)
+    apart = fit_factors(preferences, BASIS, people, LIKE_ANY)
+
+    is_alone = (is_rated.sum(axis=1) < 30) | (np.arange(400) < 50)
+    assert len(shared.covariances) == 2 + np.count_nonzero(is_alone & people)
+    np.testing.assert_allclose(*(one.offsets + one.tastes @ one.loadings.T for one in (shared, apart)), atol=1e-3)
+    variances = [np.trace(one.covariances, axis1=1, axis2=2)[one.cohorts.of_person] for one in (shared, apart)]
+    np.testing.assert_allclose(*variances, rtol=1e-3)
 
 
 def rounds_run(changes):

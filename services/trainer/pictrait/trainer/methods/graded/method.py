@@ -105,7 +105,7 @@ class GradedMethod:
         # A picture that someone did not rate counts as the answer that their taste predicts.
         answers = np.empty((len(traits), len(pictures)))
         for batch in unweighted.batches(len(traits)):
-            posterior = Posterior(factors.tastes[batch], factors.covariances[batch])
+            posterior = Posterior(factors.tastes[batch], factors.covariances[factors.cohorts.of_person[batch]])
             answers[batch] = unweighted.expected_answers(posterior, responses.of(batch)).means
         key = self._catalog.study.key
         weights, answer_weights = taste_and_answer_weights(

@@ -1,6 +1,7 @@
 """A study's favorites, ratings and quiz answers as flat tables."""
 
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -47,10 +48,21 @@ class PreferenceTables:
         nothing = imported.rows(slice(0))
         self.favorites, self.ratings = (imported, nothing) if study.rating is None else (nothing, imported)
         self._n_pictures = len(study.pool)
+        self._n_people = len(study.traits)
         if study.choices.in_format(RATE).any():
             self.ratings = self._first_of([self.ratings, _as_ratings(study.choices, self.ratings.value)])
         self.likes, self.picks = _answers(study.choices, LIKE_ANY), _answers(study.choices, PICK_ONE)
         self.like_from = like_threshold(self.ratings.value) if len(self.ratings) else None
+
+    @cached_property
+    def rated_sets(self) -> Floats:
+        """(n_people,), a hash of the pictures that each rated. It is unique for anyone with other preferences."""
+        # Whole numbers add up exactly, in whatever order.
+        codes = np.random.default_rng(0).integers(2**42, size=self._n_pictures).astype(np.float64)
+        hashes = np.bincount(self.ratings.person, codes[self.ratings.image], self._n_people).astype(np.float64)
+        for other in (self.favorites, self.likes, self.picks):
+            hashes[other.person] = -1 - other.person
+        return hashes
 
     def graded(self, with_picks: bool) -> tuple[PreferenceRows, float]:
         """Ratings and answers on one scale, each pair once, and the least value on it that is a like."""

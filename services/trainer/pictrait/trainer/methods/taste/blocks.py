@@ -5,7 +5,8 @@ nearly empty. It is then multiplied at the speed of dense arrays, in memory that
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,24 +69,38 @@ class Block:
 
 @dataclass(frozen=True)
 class BlockMatrix:
-    """shape: (n_people, n_columns). parts: each block's matrix. Single precision is enough within a block."""
+    """shape: (n_people, n_columns). parts: each block's people, columns and matrix, for which singles are enough."""
 
     shape: tuple[int, int]
-    blocks: Sequence[Block]
-    parts: Sequence[Singles]
+    parts: Sequence[tuple[NDArray[np.intp], NDArray[np.intp], Singles]]
+
+    def of(self, people: NDArray[np.intp]) -> Self:
+        """The rows of these people, who are in rising order."""
+        if len(people) == self.shape[0]:
+            return self
+        places = np.full(self.shape[0], -1)
+        places[people] = np.arange(len(people))
+        parts = []
+        for own, columns, part in self.parts:
+            if len(kept := np.flatnonzero(places[own] >= 0)):
+                parts.append((places[own[kept]], columns, part[kept]))
+        return type(self)((len(people), self.shape[1]), parts)
+
+    def times(self, factor: float) -> Self:
+        return replace(self, parts=[(people, columns, part * factor) for people, columns, part in self.parts])
 
     def to_people(self, by_column: NDArray[np.floating]) -> Floats:
         """The matrix times (n_columns, m)."""
         sums, values = np.zeros((self.shape[0], by_column.shape[1])), by_column.astype(np.float32, copy=False)
-        for block, part in zip(self.blocks, self.parts, strict=True):
-            sums[block.people] = part @ values[block.columns]
+        for people, columns, part in self.parts:
+            sums[people] = part @ values[columns]
         return sums
 
     def to_columns(self, by_person: NDArray[np.floating]) -> Floats:
         """Its transpose times (n_people, m)."""
         sums, values = np.zeros((self.shape[1], by_person.shape[1])), by_person.astype(np.float32, copy=False)
-        for block, part in zip(self.blocks, self.parts, strict=True):
-            sums[block.columns] += part.T @ values[block.people]
+        for people, columns, part in self.parts:
+            sums[columns] += part.T @ values.take(people, axis=0)
         return sums
 
     def column_sums(self) -> Floats:

@@ -16,7 +16,6 @@ the people and standardizes the tastes. Each step's equations are in its docstri
 """
 
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Self
 
 import numpy as np
@@ -26,8 +25,10 @@ from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.preparation.preferences import PreferenceTables
 from pictrait.trainer.methods.taste.batch_inverse import invert_each
+from pictrait.trainer.methods.taste.cohorts import Cohorts
 from pictrait.trainer.methods.taste.likelihoods import Favored, Judged
 from pictrait.trainer.methods.taste.ridge import Ridge
+from pictrait.trainer.methods.taste.triangles import outer_triangles, symmetric, triangle
 
 DIMENSIONS = 20
 # A fit has converged when a round changes the appeals by less than this share of their size.
@@ -41,14 +42,12 @@ _LEAST_RESIDUAL_VARIANCE = 1e-4
 # Weights assume this residual variance s, so that they need not change when s is learned.
 _TYPICAL_RESIDUAL_VARIANCE = 0.1
 
-_triangle = cache(np.triu_indices)
-
 
 @dataclass(frozen=True)
 class Factors:
     """offsets: (n_pictures,). loadings: (n_pictures, k), the strongest dimension first.
 
-    tastes: (n_people, k) and covariances: (n_people, k, k), the posteriors of the people whom it was fitted on.
+    tastes: (n_people, k) and covariances: (n_cohorts, k, k), the posteriors of the people whom it was fitted on.
     rating_scale: the appeal that one unit of rating is worth.
     """
 
@@ -56,6 +55,7 @@ class Factors:
     loadings: Floats
     tastes: Floats
     covariances: Floats
+    cohorts: Cohorts
     rating_scale: float = 1.0
 
 
@@ -114,7 +114,7 @@ def should_stop(changes: list[float]) -> bool:
 class _VariationalFit:
     """The posteriors, as they are updated.
 
-    tastes: (n_people, 1 + k), the means of t. covariances: (n_people, k, k), those of z.
+    tastes: (n_people, 1 + k), the means of t. covariances: (n_cohorts, k, k), those of z.
     loadings, loading_variances: (n_pictures, 1 + k), the means and variances of w.
     """
 
@@ -124,10 +124,11 @@ class _VariationalFit:
         k = max(1, min(DIMENSIONS, n_people // 2, n_pictures // 2))
         self.judged = Judged(preferences, people)
         self.favored = Favored(preferences.favorites.among(people), n_people, n_pictures)
+        self.cohorts = Cohorts(preferences, people)
         self.loadings = np.zeros((n_pictures, 1 + k))
         self.loading_variances = np.zeros((n_pictures, 1 + k))
         self.tastes = np.column_stack([np.ones(n_people), self._initial_tastes(basis, n_people, k)])
-        self.covariances = np.zeros((n_people, k, k))
+        self.covariances = np.zeros((len(self.cohorts.leaders), k, k))
         self._ridge = Ridge(basis, _estimate_precisions(self._picture_information()))
         self._loading_degrees_of_freedom = 0.0
 
@@ -143,7 +144,9 @@ class _VariationalFit:
         offsets = self.loadings[:, 0].copy()
         if question_format.has_taps:
             offsets += self.judged.like_shifts(self.tastes, self.loadings)
-        return Factors(offsets, self.loadings[:, 1:], self.tastes[:, 1:], self.covariances, self.judged.scale)
+        return Factors(
+            offsets, self.loadings[:, 1:], self.tastes[:, 1:], self.covariances, self.cohorts, self.judged.scale
+        )
 
     def slopes_on(self, traits: Floats) -> TraitSlopes:
         """The slope through taste plus a step on the residuals r: v_j . Cov(z, y) + sum_i r_ij y_i / sum_i h_ij."""
@@ -174,12 +177,12 @@ class _VariationalFit:
         gradient, curvature = self._likelihood_of_loadings()
 
         # A Newton step without the prior gives each w_j an estimate whose noise has the variance 1 / information.
-        estimates = gradient / information[:, None]
+        # Arrays are reused from here on, since a pool may have a picture for every favorite.
+        estimates = np.divide(gradient, information[:, None], out=self.loading_variances)
         present_gradient = gradient[judged] - _times(curvature, self.loadings[judged])
         estimates[judged] = self.loadings[judged] + present_gradient / information[judged, None]
         prior_means, ridge_freedom = self._ridge.fit(estimates)
 
-        # Arrays are reused from here on, since a pool may have a picture for every favorite.
         residuals = np.subtract(estimates, prior_means, out=estimates)
         residual_variances = _residual_variances(residuals, information, ridge_freedom)
         gradient += np.divide(prior_means, residual_variances, out=prior_means)
@@ -203,28 +206,29 @@ class _VariationalFit:
         Then g and h are worked out again at the new appeals.
         """
         judged, favored = self.judged, self.favored
-        n_people, k, _ = self.covariances.shape
+        cohorts = self.cohorts
+        k = self.covariances.shape[1]
         loadings = self.loadings[judged.pictures]
-        moments = _outer_triangles(loadings)
-        rows, columns = _triangle(1 + k)
+        moments = outer_triangles(loadings)
+        rows, columns = triangle(1 + k)
         moments[:, rows == columns] += self.loading_variances[judged.pictures]
         # The first row of E[w w'] holds b v, and the other rows hold v v'.
-        sums = judged.information.to_people(moments)
-        gradient = judged.gradient.to_people(loadings[:, 1:]) - sums[:, 1 : 1 + k]
-        precision = _symmetric(sums[:, 1 + k :], k)
+        sums = judged.information.of(cohorts.leaders).to_people(moments)
+        gradient = judged.gradient.to_people(loadings[:, 1:]) - sums[cohorts.of_person, 1 : 1 + k]
+        precision = symmetric(sums[:, 1 + k :], k)
         precision += np.eye(k)
         if favored.marks.nnz:
             # A favorite is chosen among all pictures, so only a picture's difference from the average counts.
             weighted = self.loadings - favored.shares @ self.loadings
             weighted *= np.sqrt(favored.information)[:, None]
             per_favorite = weighted.T @ weighted + np.diag(favored.information @ self.loading_variances)
-            precision += favored.counts[:, None, None] * per_favorite[1:, 1:]
+            precision += favored.counts[cohorts.leaders, None, None] * per_favorite[1:, 1:]
             gradient += favored.gradient_for_people(self.loadings)[:, 1:]
         invert_each(precision)
         self.covariances = precision
-        self.tastes[:, 1:] = _times(self.covariances, gradient)
+        self.tastes[:, 1:] = cohorts.times(self.covariances, gradient)
 
-        taste_degrees_of_freedom = n_people * k - float(np.trace(self.covariances.sum(axis=0)))
+        taste_degrees_of_freedom = len(self.tastes) * (k - float(np.trace(cohorts.mean(self.covariances))))
         judged.update(self.tastes, self.loadings, self._loading_degrees_of_freedom + taste_degrees_of_freedom)
 
     def standardize(self) -> None:
@@ -234,7 +238,7 @@ class _VariationalFit:
         """
         mean = self.tastes[:, 1:].mean(axis=0)
         centered = self.tastes[:, 1:] - mean
-        root = np.linalg.cholesky(centered.T @ centered / len(centered) + self.covariances.mean(axis=0))
+        root = np.linalg.cholesky(centered.T @ centered / len(centered) + self.cohorts.mean(self.covariances))
         gram = (self.loadings.T @ self.loadings)[1:, 1:]
         axes = np.linalg.eigh(root.T @ gram @ root).eigenvectors[:, ::-1]
         # The signs are arbitrary, and rounding must not choose them: seeded draws of tastes follow them.
@@ -262,11 +266,12 @@ class _VariationalFit:
     def _likelihood_of_loadings(self) -> tuple[Floats, Floats]:
         """sum_i g_ij t_i, (n_pictures, 1 + k), and for the judged pictures sum_i h_ij E[t_i t_i']."""
         judged, favored, tastes = self.judged, self.favored, self.tastes
+        cohorts = self.cohorts
         size = tastes.shape[1]
 
         # sum_i counts_i E[t_i t_i'], which all pictures share.
         favorite_moments = (tastes.T * favored.counts) @ tastes
-        favorite_moments[1:, 1:] += np.tensordot(favored.counts, self.covariances, 1)
+        favorite_moments[1:, 1:] += np.tensordot(favored.counts[cohorts.leaders], self.covariances, 1)
         # The favorites' likelihood is expanded at each picture's popularity and the average loadings. They say nothing
         # of that average, so they leave it where it is.
         at_popularity = favorite_moments[0]
@@ -277,10 +282,10 @@ class _VariationalFit:
         gradient += favored.marks.T @ tastes
         gradient[judged.pictures] += judged.gradient.to_columns(tastes)
 
-        moments = _outer_triangles(tastes)
-        rows, columns = _triangle(size - 1)
-        moments[:, size:] += self.covariances[:, rows, columns]
-        curvature = _symmetric(judged.information.to_columns(moments), size)
+        moments = cohorts.outer_sums(tastes)
+        rows, columns = triangle(size - 1)
+        moments[:, size:] += cohorts.sizes[:, None] * self.covariances[:, rows, columns]
+        curvature = symmetric(judged.information.of(cohorts.leaders).to_columns(moments), size)
         curvature += favored.information[judged.pictures, None, None] * favorite_moments
         return gradient, curvature
 
@@ -327,18 +332,3 @@ def _residual_variances(residuals: Floats, information: Floats, ridge_freedom: F
 def _times(matrices: Floats, vectors: Floats) -> Floats:
     """Each matrix times its vector."""
     return (matrices @ vectors[:, :, None])[:, :, 0]
-
-
-def _outer_triangles(vectors: Floats) -> NDArray[np.float32]:
-    """The upper triangle of each vector's outer product with itself, row after row. The rest would repeat it."""
-    singles = vectors.astype(np.float32)
-    rows, columns = _triangle(vectors.shape[1])
-    return singles.take(rows, axis=1) * singles.take(columns, axis=1)
-
-
-def _symmetric(triangles: Floats, size: int) -> Floats:
-    """(n, size, size), from upper triangles."""
-    rows, columns = _triangle(size)
-    places = np.empty((size, size), np.intp)
-    places[rows, columns] = places[columns, rows] = np.arange(len(rows))
-    return triangles.take(places, axis=1)

@@ -56,7 +56,12 @@ class Judged:
             )
             squares = sum(np.sum(miss**2, dtype=np.float64) for miss in misses)
             noise = np.sqrt(squares / self._rated / max(1 - degrees_of_freedom / self._rows, 0.1))
-            self.scale *= float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
+            step = float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
+            self.scale *= step
+            if self._rated == self._rows:
+                # The expansion of ratings depends on their scale alone.
+                self.gradient = self.gradient.times(step)
+                return
         self._expand(appeals)
 
     def like_shifts(self, tastes: Floats, loadings: Floats) -> Floats:
@@ -85,8 +90,11 @@ class Judged:
 
     def _matrices(self, values: Iterable[tuple[Singles, Singles]]) -> list[BlockMatrix]:
         """values: for each block, two values of each of its rows."""
-        pairs = [[block.matrix(one) for one in pair] for block, pair in zip(self._blocks, values, strict=True)]
-        return [BlockMatrix(self._shape, self._blocks, [pair[which] for pair in pairs]) for which in range(2)]
+        pairs = [
+            [(block.people, block.columns, block.matrix(one)) for one in pair]
+            for block, pair in zip(self._blocks, values, strict=True)
+        ]
+        return [BlockMatrix(self._shape, [pair[which] for pair in pairs]) for which in range(2)]
 
 
 class _Judgments(Block):

@@ -46,7 +46,8 @@ def fit_trait_model(catalog: Catalog, people: NDArray[np.bool_], question_format
         return TraitModel(factors.offsets, loadings, trait_weights(factors, traits))
 
     # Each person's taste was estimated without the effects, and so has absorbed a part of them.
-    absorbed = factors.covariances.mean(axis=0) @ loadings.T @ (slopes.information[:, None] * effects) / len(traits)
+    covariance = factors.cohorts.mean(factors.covariances)
+    absorbed = covariance @ loadings.T @ (slopes.information[:, None] * effects) / len(traits)
     weights = trait_weights(replace(factors, tastes=factors.tastes - standardized @ absorbed.T), traits)
     # A missing value counted as the mean, which flattened the slopes.
     effects /= np.sqrt(np.maximum(np.isfinite(traits).mean(axis=0), 1e-9))

@@ -6,7 +6,7 @@ import numpy as np
 
 from pictrait.scoring.items import Floats
 from pictrait.trainer.methods.taste.factors import Factors
-from pictrait.trainer.methods.taste.ridge import Ridge
+from pictrait.trainer.methods.taste.ridge import GramRidge
 
 # A dimension's prior weight is its strength to one of these powers: some traits lie in the strongest tastes alone.
 _POWERS = (0, 0.5, 1, 2)
@@ -30,8 +30,16 @@ def weights_by_evidence(inputs: Floats, scales: Sequence[Floats], traits: Floats
         known = ~np.isnan(values)
         if known.sum() < 3 or not values[known].std():
             continue
-        target, rows = (values[known] / values[known].std())[:, None], np.ones(known.sum())
-        fits = [Ridge(inputs[known] * scale, rows).solve(target) for scale in scales]
+        target = (values[known] - values[known].mean()) / values[known].std()
+        centered = inputs.compress(known, axis=0)
+        centered -= centered.mean(axis=0)
+        gram = centered.T @ centered
+        products = target @ centered
+        squares = np.array([target @ target])
+        fits = [
+            GramRidge(gram * np.outer(scale, scale), len(target)).solve((products * scale)[:, None], squares)
+            for scale in scales
+        ]
         evidence = np.array([fit[2][0] for fit in fits])
         beliefs = np.exp(evidence - np.logaddexp.reduce(evidence))
         weights[:, trait] = beliefs @ [scale * fit[0][:, 0] for scale, fit in zip(scales, fits, strict=True)]

@@ -14,6 +14,7 @@ from pictrait.scoring.items import Floats
 from pictrait.scoring.scorer import as_asked
 from pictrait.trainer.methods.preparation.forms import Form, Method
 from pictrait.trainer.parallel import run_each
+from pictrait.trainer.validation.algorithms.bulk_scoring import measure_in_bulk
 from pictrait.trainer.validation.algorithms.score_lines import Measured, ValidatedLine, validate_line
 from pictrait.trainer.validation.algorithms.stand_ins import StandIns
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected
@@ -87,14 +88,14 @@ class CrossValidation:
         everyone = self.stand_ins.answer(form.questions)
         model = centered(form.scorer, everyone.of(trained)) if isinstance(form.scorer, AdditiveScorer) else form.scorer
         *shorter, asked = as_asked(model, form.order, everyone.of(tested), [*counts, len(form.questions)])
-        raw, known = model.measure(asked)
+        raw, known = measure_in_bulk(model, asked)
         measured = Measured.complete(raw - model.intercepts, known)
         if isinstance(model, AdditiveScorer):
             measured = _partial_sums(model, asked, measured)
         seen = asked.seen.sum(axis=1)
         return FoldResult(
             Measured(*map(for_everyone, vars(measured).values())),
-            [for_everyone(model.measure(responses)[0] - model.intercepts) for responses in shorter],
+            [for_everyone(measure_in_bulk(model, responses)[0] - model.intercepts) for responses in shorter],
             for_everyone(asked.chosen.sum(axis=1) / np.where(seen, seen, np.nan)),
             for_everyone(everyone.seen[tested].mean(axis=1)),
             for_everyone(np.logical_or.reduceat(asked.seen, model.option_starts[:-1], axis=1).sum(axis=1)),

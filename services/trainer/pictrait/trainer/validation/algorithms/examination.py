@@ -33,7 +33,7 @@ from pictrait.trainer.validation.algorithms.trait_reports import HeldOut
 
 _SHARES_OF_PEOPLE, _FEWEST_PEOPLE = (0.25, 0.5), 20
 _POINTS_OF_LENGTH = 6
-_BYTES_FOR_DESIGNS = 4_000_000_000
+_BYTES_FOR_A_BUILD = 4_000_000_000
 WELL_ANSWERED = 0.75
 
 
@@ -65,7 +65,7 @@ def _at_once(draft: Draft) -> int:
     study, tables = draft.catalog.study, draft.catalog.tables
     rows = sum(map(len, (tables.favorites, tables.ratings, tables.likes, tables.picks)))
     roughly = 40 * rows + 10_000 * len(study.traits) + 2000 * len(study.pool)
-    return max(2, _BYTES_FOR_DESIGNS // roughly)
+    return max(2, (_BYTES_FOR_A_BUILD - study.pool.embeddings.nbytes) // roughly)
 
 
 def examine(draft: Draft, progress: Progress) -> Examination:
