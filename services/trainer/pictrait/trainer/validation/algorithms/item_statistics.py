@@ -64,7 +64,8 @@ class AnsweredForm:
         self, truth: Floats, covariates: Mapping[str, Covariate], names: Sequence[str]
     ) -> list[ItemStatistics | None]:
         """For each question, on its main trait; None if too few answered it. truth: (n_people, n_traits)."""
-        groups = {name: groups_of(values, self._answered.any(axis=1)) for name, values in covariates.items()}
+        respondents = np.count_nonzero(self._answered, axis=1) > 0
+        groups = {name: groups_of(values, respondents) for name, values in covariates.items()}
         found: list[ItemStatistics | None] = [None] * len(self._questions)
         for trait in set(self._main_traits):
             values = self._values(trait)
