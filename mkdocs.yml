@@ -15,7 +15,6 @@ extra:
   generator: false
 
 markdown_extensions:
-  - pymdownx.arithmatex: {generic: true, tex_inline_wrap: ["", ""], tex_block_wrap: ["", ""]}
   - pymdownx.highlight
   - pymdownx.superfences
   - toc:

@@ -1,12 +1,10 @@
 """MkDocs hooks. The pages are written to be read in a checkout, and these make them work as a site too."""
 
-import html
 import os
 import re
 from pathlib import Path
 from typing import Any
 
-from latex2mathml.converter import convert
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files
 from mkdocs.structure.pages import Page
@@ -17,7 +15,6 @@ DOCS = ROOT / "docs"
 INCLUDED = {ROOT / "README.md": DOCS / "index.md", ROOT / "CHANGELOG.md": DOCS / "CHANGELOG.md"}
 
 _RELATIVE_LINK = re.compile(r"\[(?P<text>[^\[\]]*)\]\((?P<path>[\w./-]+)(?P<anchor>#[^)]*)?\)")
-_EQUATION = re.compile(r'<(?P<tag>span|div) class="arithmatex">(?P<tex>.*?)</(?P=tag)>', re.DOTALL)
 
 
 def on_files(files: Files, config: MkDocsConfig) -> Files:
@@ -31,11 +28,6 @@ def on_page_markdown(markdown: str, page: Page, **_: Any) -> str:
     return _RELATIVE_LINK.sub(lambda link: _link_in_site(link, source), markdown)
 
 
-def on_page_content(content: str, **_: Any) -> str:
-    """Browsers draw MathML themselves, so equations need no script."""
-    return _EQUATION.sub(_mathml, content)
-
-
 def _link_in_site(link: re.Match[str], source: Path) -> str:
     target = (source.parent / link["path"]).resolve()
     if not target.exists():
@@ -45,7 +37,3 @@ def _link_in_site(link: re.Match[str], source: Path) -> str:
         return link["text"]  # The site holds no source files.
     path = os.path.relpath(target, INCLUDED.get(source, source).parent)
     return f"[{link['text']}]({path}{link['anchor'] or ''})"
-
-
-def _mathml(equation: re.Match[str]) -> str:
-    return convert(html.unescape(equation["tex"]), display="block" if equation["tag"] == "div" else "inline")
