@@ -74,8 +74,8 @@ def collect(
             images=send_photos(trainer, images),
             attributes=names,
             pictured_people_consented=True,
-            points=points,
-            faces_per_rater=faces_per_rater,
+            points=points or 0,
+            faces_per_rater=faces_per_rater or 0,
             title=title,
             consent=consent,
         )
