@@ -16,9 +16,7 @@ from pictrait.scoring.graded import GradedScorer
 from pictrait.scoring.keyed import KeyedSum
 from pictrait.scoring.score_line import ScoreLine
 from pictrait.scoring.scorer import Model, Scorer
-from pictrait.scoring.taste import TasteScorer
-
-MAX_TASTE_DIMENSIONS = 64
+from pictrait.scoring.taste import MAX_TASTE_DIMENSIONS, TasteScorer
 
 
 def rules_of(form: content_pb2.Form) -> FixedForm:

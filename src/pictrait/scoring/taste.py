@@ -9,6 +9,7 @@ from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.forms import Responses, responses_of
 from pictrait.scoring.items import Flags, Floats, ItemBank
 
+MAX_TASTE_DIMENSIONS = 64
 _MAX_STEPS = 50
 _TOLERANCE = 1e-4
 _CELLS_AT_ONCE = 2_000_000

@@ -7,7 +7,7 @@ import pytest
 
 from pictrait.runtime.progress import no_progress
 from pictrait.scoring.formats import LIKE_ANY
-from pictrait.scoring.stored import MAX_TASTE_DIMENSIONS
+from pictrait.scoring.taste import MAX_TASTE_DIMENSIONS
 from pictrait.trainer.building import BuildSettings, build_quiz
 from pictrait.trainer.methods.drafting import draft_quiz
 from pictrait.trainer.methods.preparation.catalog import Catalog

@@ -9,7 +9,7 @@ from sklearn.covariance import oas
 from pictrait.scoring.formats import picture_format_named
 from pictrait.scoring.formats.base import PictureFormat
 from pictrait.scoring.items import Floats
-from pictrait.scoring.stored import MAX_TASTE_DIMENSIONS
+from pictrait.scoring.taste import MAX_TASTE_DIMENSIONS
 from pictrait.trainer.methods.preparation.catalog import Catalog
 from pictrait.trainer.methods.preparation.settings import MAX_OPTIONS
 from pictrait.trainer.methods.taste.direct_effects import direct_effects
