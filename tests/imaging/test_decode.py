@@ -81,8 +81,8 @@ def test_credit_comes_from_exif(tags, credit):
 
 def test_a_credit_too_long_for_exif_shows_where_it_was_cut():
     text = PngImagePlugin.PngInfo()
-    text.add_itxt("Author", "𝔸" * 20_000)
-    assert decode(saved(scene(), pnginfo=text), "a").credit == "𝔸" * 15_999 + "…"
+    text.add_itxt("Author", "😀" * 20_000)
+    assert decode(saved(scene(), pnginfo=text), "a").credit == "😀" * 15_999 + "…"
 
 
 def test_credit_comes_from_png_text():

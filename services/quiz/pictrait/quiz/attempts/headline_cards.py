@@ -42,7 +42,7 @@ def _effects(form: ServedForm) -> Floats:
     """The percentiles after a card's highest answer alone, minus those after its lowest. (n_cards, n_traits)."""
     scorer = form.scorer
     assert scorer is not None
-    lengths = np.diff(scorer.model.option_starts)
+    lengths = np.diff(scorer.model.option_starts).tolist()
     highest = scorer.score([[(card, (length - 1,))] for card, length in enumerate(lengths)])
     lowest = scorer.score([[(card, (0,))] for card in range(len(lengths))])
     return highest.percentile - lowest.percentile

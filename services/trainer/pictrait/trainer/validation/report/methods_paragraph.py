@@ -21,7 +21,6 @@ _ANSWERS = {
     "replayed": "These people did not take the finished quiz: their answers were derived from their ratings or "
     "earlier answers, which covered {share:.0%} of it.",
     "inferred": "These people did not take the finished quiz: their answers were inferred from their favorites.",
-    "unverified": "These people could not be shown to be new, so the quiz may have been built on some of them.",
     "unverified": "It could not be checked that these people had no part in building the quiz.",
     "simulated": "The people were simulated, so these figures say nothing about real ones.",
 }
