@@ -17,7 +17,7 @@ from pictrait.runtime.services import SERVICES
 from tests.e2e.command import Command
 from tests.server import running
 
-GROUPS = ("photos", "faces", "face_models", "studies", "research", "attempts")
+GROUPS = ("photos", "faces", "face_models", "studies", "new_quizzes", "research", "attempts")
 
 
 def seconds_of(run, feature):

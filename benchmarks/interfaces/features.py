@@ -103,6 +103,17 @@ class Features:
             yield from self._of_study(size, study)
             yield from self._of_quiz(size, study, tables)
 
+    def new_quizzes(self):
+        def name():
+            return self._new_path().name
+
+        yield Feature(
+            "Make the Big Five quiz", lambda api: api.job("NewQuiz", quiz=name()), lambda: ("quiz", "new", name())
+        )
+        for count in (20, 200):
+            yield self._author(count)
+            yield self._collect(count)
+
     def research(self):
         pool, tables, out = self._folder_of(self._public("flickr", 200)), self.scratch / "research", self._new_path()
         simulate = ("study", "simulate", "--images", pool, "--people", 300, "--out", tables)
@@ -134,6 +145,34 @@ class Features:
             yield request(f"Statistics, asked again: {size}", "GetStatistics", {"quiz": quiz}, "quiz", "stats", quiz)
             yield request(f"Export: {size}", "ExportAttempts", {"quiz": quiz}, "quiz", "export", quiz, *out)
 
+    def _author(self, count):
+        photos, key = self._public("flickr", count), self.scratch / "key.csv"
+        rows = [f"{path.name},{row // 2},openness,{('high', 'low')[row % 2]}" for row, path in enumerate(photos)]
+        key.write_text("\n".join(["image,question,trait,direction", *rows]))
+
+        def over_api(api, folder):
+            *images, table = api.upload("trainer", *folder.iterdir(), key)
+            api.job("NewQuiz", quiz=folder.name, authored={"key": table, "images": images})
+
+        def arguments(folder):
+            return "quiz", "new", folder.name, "--images", folder, "--key", key
+
+        return Feature(
+            f"Make a quiz of {count} keyed photos", over_api, arguments, lambda: [self._folder_of(photos)], 1
+        )
+
+    def _collect(self, count):
+        faces = self._public("omi", count)
+
+        def over_api(api, folder):
+            task = {"quiz": folder.name, "attributes": ["friendly"], "pictured_people_consented": True}
+            api.job("CreateRatingTask", images=api.upload("trainer", *folder.iterdir()), **task)
+
+        def arguments(folder):
+            return "faces", "collect", folder.name, "--images", folder, "--attributes", "friendly", "--consented"
+
+        return Feature(f"Make a rating task of {count} faces", over_api, arguments, lambda: [self._folder_of(faces)], 1)
+
     def _of_study(self, size, study):
         fields = {"study": study}
         page = {**fields, "page_size": 1000}
@@ -141,6 +180,8 @@ class Features:
         yield request(f"List concepts: {size}", "ListConcepts", page, "study", "concepts", study, "--json")
         yield request(f"Plan a calibration: {size}", "PlanCalibration", fields, "study", "calibrate", study, "--plan")
         yield job(f"Make a calibration: {size}", "CreateCalibration", fields, "study", "calibrate", study)
+        export = ("study", "export", study, "--out", self.scratch / "exported", "--replace")
+        yield request(f"Export the study: {size}", "ExportStudy", fields, *export)
         for method in ("vgbdt", "taste"):
             build = ("quiz", "build", study, "--method", method)
             yield job(f"Build with {method}: {size}", "BuildQuiz", {**fields, "method": method}, *build)
@@ -149,6 +190,8 @@ class Features:
         fields, out, ratings = {"quiz": quiz}, ("--out", self.scratch / "out"), tables / "ratings.csv"
         yield request(f"Publish: {size}", "PublishQuiz", fields, "quiz", "publish", quiz)
         yield request(f"Report: {size}", "GetReportPage", fields, "quiz", "report", quiz, *out)
+        held_out = ("quiz", "export", quiz, "--layout", "held-out", *out)
+        yield request(f"Export held-out rows: {size}", "ExportHeldOut", fields, *held_out)
         yield request(f"Pack: {size}", "ExportVersion", {**fields, "number": 0}, "quiz", "pack", quiz, *out)
         yield Feature(
             f"Replay: {size}",
