@@ -6,12 +6,13 @@ from scipy.special import ndtri
 from sklearn.utils.extmath import randomized_svd
 
 from pictrait.trainer.methods.preparation.clusters import directions
+from pictrait.trainer.study import Embeddings
 
 FEATURE_COMPONENTS, CURVE_COMPONENTS, EMBEDDING_COMPONENTS = 60, 40, 60
 _SAMPLE, _CHUNK = 4000, 4096
 
 
-def picture_basis(looks: NDArray[np.float32], embeddings: NDArray[np.float32]) -> NDArray[np.float32]:
+def picture_basis(looks: NDArray[np.float32], embeddings: Embeddings) -> NDArray[np.float32]:
     """(n_pictures, d), centered. looks: the features' ranks, up to 1. No person has a say in it."""
     scores = ndtri(looks - np.float32(0.5 / len(looks)))
     scores -= scores.mean(axis=0)
@@ -25,7 +26,7 @@ def picture_basis(looks: NDArray[np.float32], embeddings: NDArray[np.float32]) -
     )
 
 
-def _components(rows: NDArray[np.float32], count: int, by_direction: bool = False) -> NDArray[np.float32]:
+def _components(rows: Embeddings, count: int, by_direction: bool = False) -> NDArray[np.float32]:
     """Half whitened, so that a ridge trusts the strong components more without ignoring the weak. Total variance 1."""
     prepare = directions if by_direction else np.asarray
     sample = prepare(rows[:: -(-len(rows) // _SAMPLE)])

@@ -30,8 +30,8 @@ class PreferenceRows:
 
     def among(self, people: NDArray[np.bool_]) -> Self:
         """The rows of these people, who are numbered anew from 0."""
-        kept = self.rows(people[self.person])
-        return replace(kept, person=(np.cumsum(people, dtype=np.int32) - 1)[kept.person])
+        kept = self.rows(people.take(self.person))
+        return replace(kept, person=(np.cumsum(people, dtype=np.int32) - 1).take(kept.person))
 
 
 class PreferenceTables:

@@ -49,7 +49,7 @@ class Block:
 
     def products(self, by_person: Singles, by_column: Singles) -> Singles:
         """For each row, the dot product of its person's vector and its column's."""
-        left, right = by_person[self.people], by_column[self.columns]
+        left, right = by_person.take(self.people, axis=0), by_column.take(self.columns, axis=0)
         if self._dense:
             return np.asarray((left @ right.T).take(self._cells))
         row, column = self._places()

@@ -35,13 +35,13 @@ class Cohorts:
         products = np.empty(vectors.shape)
         products[self.leaders] = (matrices @ vectors[self.leaders, :, None])[:, :, 0]
         for cohort, members in self._shared.items():
-            products[members] = vectors[members] @ matrices[cohort]
+            products[members] = vectors.take(members, axis=0) @ matrices[cohort]
         return products
 
     def outer_sums(self, vectors: Floats) -> NDArray[np.float32]:
         """For each cohort, the upper triangle of the sum of v v' over its people. vectors: (n_people, k)."""
         sums = outer_triangles(vectors[self.leaders])
         for cohort, members in self._shared.items():
-            own = vectors[members]
+            own = vectors.take(members, axis=0)
             sums[cohort] = (own.T @ own)[triangle(vectors.shape[1])]
         return sums

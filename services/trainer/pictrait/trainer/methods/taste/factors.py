@@ -308,8 +308,17 @@ class _VariationalFit:
             tastes = favored.gradient_for_people(loadings) + judged.gradient.to_people(loadings[judged.pictures])
             tastes -= judged.information.to_people(popularity * loadings[judged.pictures])
             tastes /= person_information
-            tastes = np.linalg.svd(tastes - tastes.mean(axis=0), full_matrices=False).U * np.sqrt(n_people)
+            tastes = _whitened(tastes)
         return tastes
+
+
+def _whitened(tastes: Floats) -> Floats:
+    """Their principal components, the strongest first, each with a variance of 1."""
+    centered = tastes - tastes.mean(axis=0)
+    variances, axes = np.linalg.eigh(centered.T @ centered / len(centered))
+    # A direction in which nobody differs holds only rounding, which must stay small.
+    sds = np.sqrt(np.maximum(variances, 1e-12 * variances[-1] + 1e-300))
+    return np.asarray(centered @ (axes / sds)[:, ::-1].copy())
 
 
 def _estimate_precisions(information: Floats) -> Floats:

@@ -33,6 +33,9 @@ class Judged:
     pictures: those that anyone saw. gradient, information: of the people by those pictures.
     """
 
+    gradient: BlockMatrix
+    information: BlockMatrix
+
     def __init__(self, preferences: PreferenceTables, people: NDArray[np.bool_]) -> None:
         tables = [one.among(people) for one in (preferences.ratings, preferences.likes, preferences.picks)]
         self.pictures = np.flatnonzero(np.bincount(np.concatenate([one.image for one in tables])))

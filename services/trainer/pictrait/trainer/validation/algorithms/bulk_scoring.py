@@ -13,8 +13,8 @@ from pictrait.scoring.taste import TasteScorer
 from pictrait.trainer.methods.taste.batch_inverse import invert_each
 
 # The last step of Newton's method may move an appeal by this much.
-_TOLERANCE = 0.02
-_SHARED_STEPS = 8
+_TOLERANCE = 0.01
+_SHARED_STEPS = 10
 _SAMPLED_TASTES = 64
 _FEWEST_PEOPLE = 200
 

@@ -77,7 +77,9 @@ class Ratings:
     def rate(self, questions: Sequence[Sequence[int]], cuts: Sequence[float] | Floats) -> Responses:
         """The same for `rate` questions. cuts: the least rating for each answer but the lowest."""
         table = self._table(questions)
-        positions = np.where(np.isfinite(table), np.digitize(table, cuts), -np.inf)
+        positions = np.where(np.isfinite(table), np.float32(0), np.float32(-np.inf))
+        for cut in cuts:
+            positions += table >= cut
         n_answers = len(cuts) + 1
         option_starts = range(0, (len(questions) + 1) * n_answers, n_answers)
         return Responses(*RATE.replay(positions.repeat(n_answers, axis=1), option_starts, 0, np.random.default_rng(0)))
