@@ -23,7 +23,7 @@ COMMANDS = {
     ),
     "quiz": (
         "Build, publish, export and evaluate quizzes.",
-        ["quiz.building", "quiz.publishing", "quiz.fieldwork", "quiz.evaluation"],
+        ["quiz.new", "quiz.building", "quiz.reports", "quiz.publishing", "quiz.fieldwork", "quiz.evaluation"],
     ),
     "experiment": ("Run the Visual BFI paper's experiments, or plan a study.", ["experiment"]),
     "faces": (
