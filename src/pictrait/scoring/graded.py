@@ -12,7 +12,7 @@ from functools import cached_property
 import numpy as np
 
 from pictrait.scoring.forms import Responses
-from pictrait.scoring.items import Floats, logistic
+from pictrait.scoring.items import Floats, logistic, logistic_flattening
 from pictrait.scoring.taste import Posterior, TasteScorer
 
 _LEAST_VARIANCE = 1e-9
@@ -68,8 +68,7 @@ class GradedScorer(TasteScorer):
         if not is_open.any():
             return ExpectedAnswers(given, *np.zeros((3, *given.shape)))
         appeal_variances = items.questions.appeal_variances(posterior.covariance)
-        # For normal appeal, E[logistic(appeal)] is about logistic(mean / sqrt(1 + pi * variance / 8)).
-        flattening = 1 / np.sqrt(1 + np.pi / 8 * appeal_variances)
+        flattening = logistic_flattening(appeal_variances)
         at_least = logistic(items.appeal(posterior.mean) * flattening[:, items.question_of]) * ~items.is_first
         means = items.sum_by_question(at_least)
         variances = items.sum_by_question(at_least * (2 * items.positions - 1)) - means**2

@@ -14,6 +14,11 @@ def logistic(appeal: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(appeal / 2)
 
 
+def logistic_flattening(variance: Floats) -> Floats:
+    """For normal appeal, E[logistic(appeal)] is about logistic(flattening * mean). See Bishop 2006, section 4.5.2."""
+    return np.asarray(1 / np.sqrt(1 + np.pi / 8 * variance))
+
+
 @dataclass(frozen=True)
 class ItemBank:
     """An option's appeal to someone with the taste z is offset + loadings . z.

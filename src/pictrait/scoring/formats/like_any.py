@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pictrait.scoring.formats.base import PictureFormat
-from pictrait.scoring.items import Flags, Floats, ItemBank, logistic
+from pictrait.scoring.items import Flags, Floats, ItemBank, logistic, logistic_flattening
 
 
 class LikeAny(PictureFormat):
@@ -42,8 +42,7 @@ class LikeAny(PictureFormat):
 
     def picture_information(self, offsets: Floats, loadings: Floats, n_options: int) -> Floats:
         """The mean slope of the logistic over all tastes, which is small for a picture that nearly all or none like."""
-        # For normal appeal, E[logistic(appeal)] is about logistic(mean / sqrt(1 + pi * variance / 8)).
-        flattening = 1 / np.sqrt(1 + np.pi / 8 * (loadings**2).sum(axis=-1))
+        flattening = logistic_flattening((loadings**2).sum(axis=-1))
         liked = logistic(offsets * flattening)
         return np.asarray(flattening * liked * (1 - liked))
 

@@ -71,7 +71,10 @@ class VersionFiles:
 
 
 class _PlainFile(tarfile.TarInfo):
-    """Refuses links, sparse files and extended headers before tarfile acts on them."""
+    """Refuses links, sparse files and extended headers before tarfile acts on them.
+
+    Despite its name, `_proc_member` is the method that tarfile's source tells subclasses to override.
+    """
 
     def _proc_member(self, archive: tarfile.TarFile) -> Any:
         if self.type != tarfile.REGTYPE or self.size < 0:

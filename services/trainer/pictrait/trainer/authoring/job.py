@@ -14,13 +14,14 @@ from pictrait.runtime.progress import Progress, part_of
 from pictrait.scoring.formats import LIKE_ANY, PICK_ONE, RATE, picture_format_named
 from pictrait.scoring.keyed import AUTHORED
 from pictrait.tables.table import listed
-from pictrait.trainer.authoring.key_table import MAX_BYTES, MAX_PROMPT, KeyTable, read_key
+from pictrait.trainer.authoring.key_table import MAX_BYTES, KeyTable, read_key
 from pictrait.trainer.builds.earlier_version import newest_content
 from pictrait.trainer.collecting.job import calibration_form, record_calibration
 from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.pictures.add_job import notes_on_renaming, unpack_photos
 from pictrait.trainer.studies.pictures.analysis import analyze
+from pictrait.trainer.studies.pictures.composed_questions import MAX_PROMPT
 from pictrait.trainer.studies.pictures.options import Sizes, send_pictures
 from pictrait.trainer.studies.pictures.rate_questions import check_rate_wording
 from pictrait.trainer.studies.questionnaires.choice import chosen_instrument

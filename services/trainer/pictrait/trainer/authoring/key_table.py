@@ -17,13 +17,13 @@ from pictrait.tables.numbers import MISSING, rough_value
 from pictrait.tables.reading import read_table
 from pictrait.tables.table import Table, header_key, listed, quoted
 from pictrait.trainer.methods.preparation.settings import MAX_OPTIONS
+from pictrait.trainer.studies.pictures.composed_questions import MAX_PROMPT
 from pictrait.trainer.studies.questionnaires.built_in import BIG_FIVE
 from pictrait.trainer.studies.questionnaires.trait_names import trait_key
 from pictrait.trainer.studies.readers.captions import CAPTION_COLUMNS, captions_in
 from pictrait.trainer.studies.storage.pictures import StudyImage
 
 MAX_BYTES = 5_000_000
-MAX_PROMPT = 300
 _IMAGE = ("image", "picture", "photo", "file", "filename", "file name")
 _LONGEST = {"question": MAX_PROMPT, "prompt": MAX_PROMPT, "caption": 200, "trait": 80, "pole": 40}
 _DIRECTIONS = {

@@ -9,7 +9,7 @@ from pictrait.trainer.studies.pictures.finder import PictureFinder
 from pictrait.trainer.studies.storage.pictures import StudyImage
 from pictrait.trainer.studies.workbench import Workbench
 
-_MAX_PROMPT = 300
+MAX_PROMPT = 300
 
 
 def compose_question(bench: Workbench, request: ComposeQuestionRequest) -> StudyQuestion:
@@ -23,8 +23,8 @@ def check_question(place: str, pictures: Sequence[int], prompt: str, images: Seq
     """pictures: positions among the study's `images`."""
     if not 2 <= len(pictures) <= MAX_OPTIONS:
         raise InvalidInputError(f"{place} needs 2 to {MAX_OPTIONS} pictures, not {len(pictures)}.")
-    if len(prompt) > _MAX_PROMPT:
-        raise InvalidInputError(f"{place}: the prompt is longer than {_MAX_PROMPT} characters. Shorten it.")
+    if len(prompt) > MAX_PROMPT:
+        raise InvalidInputError(f"{place}: the prompt is longer than {MAX_PROMPT} characters. Shorten it.")
     for picture in pictures:
         name = images[picture].name
         if images[picture].excluded:
