@@ -29,8 +29,9 @@ from pictrait.trainer.validation.algorithms.agreement import (
 )
 from pictrait.trainer.validation.evaluations.answers import Answers, read_answers
 from pictrait.trainer.validation.evaluations.observed_version import observed_content
+from pictrait.trainer.validation.evaluations.refitted_scorer import SEED
 from pictrait.trainer.validation.evaluations.store import EvaluationStore
-from pictrait.trainer.validation.evaluations.tested import SEED, evaluation_provenance, people_of_evaluation
+from pictrait.trainer.validation.evaluations.tested import evaluation_provenance, people_of_evaluation
 from pictrait.trainer.validation.held_out_rows import save_held_out
 from pictrait.trainer.validation.report.psychometrics import add_psychometrics
 from pictrait.trainer.validation.study_people import StudyPeople, study_people

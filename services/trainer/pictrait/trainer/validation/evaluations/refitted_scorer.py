@@ -16,11 +16,13 @@ from pictrait.trainer.validation.algorithms.reliability import model_attempts
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line
 from pictrait.trainer.validation.algorithms.statistics import holm_corrected
 
+# The held-out export draws the same folds again, so that it gives the report's figures.
+SEED = 0
 _SIMULATED_PEOPLE = 200
 
 
 def recalibrate(
-    form: content_pb2.Form, trait_names: tuple[str, ...], raw: Floats, truth: Floats, seed: int = 0
+    form: content_pb2.Form, trait_names: tuple[str, ...], raw: Floats, truth: Floats
 ) -> tuple[scorer_pb2.Scorer, report_pb2.FormReport]:
     """The form's scorer with new lines, intervals, norms and `validated`, and its accuracy on held-out people.
 
@@ -36,7 +38,7 @@ def recalibrate(
         has = np.isfinite(truth[:, trait]) & np.isfinite(raw[:, trait])
         if has.sum() >= MIN_PEOPLE and np.ptp(truth[has, trait]) > 0:
             measured = Measured.complete(raw[has, trait], float(known[trait]))
-            folds = assign_folds(np.ones(has.sum(), bool), seed)
+            folds = assign_folds(np.ones(has.sum(), bool), SEED)
             result = validate_line(name, truth[has, trait], folds, measured)
             lines[trait] = result.line
             validity.append(result.validity)

@@ -11,10 +11,8 @@ from pictrait.trainer.validation.algorithms.crossvalidation import assign_folds
 from pictrait.trainer.validation.algorithms.score_lines import Measured, validate_line
 from pictrait.trainer.validation.algorithms.tested_people import TestedPeople
 from pictrait.trainer.validation.evaluations.answers import Answers
+from pictrait.trainer.validation.evaluations.refitted_scorer import SEED
 from pictrait.trainer.validation.report.provenance import provenance
-
-# That of `recalibrate`'s folds.
-SEED = 0
 
 
 def people_of_evaluation(
