@@ -134,7 +134,7 @@ def test_an_evaluation_takes_a_range_for_each_trait_and_the_settings_that_its_co
     kept = {"participant_ids": "required", "allowed_origins": ["https://example.org"], "retention_days": 9}
     fieldwork.UpdateFieldwork(UpdateFieldworkRequest(quiz="ranged", fieldwork={**kept, "quota": 5}))
     assert "does not fit" in refusal_of(pictrait, "quiz", "evaluate", "ranged", "--range", "extraversion=0,100")
-    (made,) = pictrait.json("quiz", "evaluate", "ranged", "--range", "extraversion=0,8")
+    (made,) = pictrait.json("quiz", "evaluate", "ranged", "--range", "extraversion=0:8")
     assert [(one["lowest"], one["highest"]) for one in made["traits"][:2]] == [(0, 8), (1, 7)]
     settings = fieldwork.GetFieldwork(GetFieldworkRequest(quiz=made["name"]))
     assert ({name: getattr(settings, name) for name in kept}, settings.quota) == (kept, 0)

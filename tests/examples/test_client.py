@@ -63,6 +63,9 @@ def test_the_command_runs_a_quiz_in_the_field(server, run, tmp_path):
     settings = ["--quota", "1", "--close-time", "2100-01-01T12:00+0200", "--reset", "allowed-origins", "--json"]
     changed = json.loads(run(COMMAND, "quiz", "fieldwork", "copy", *settings))
     assert (changed["quota"], changed["close_time"]) == (1, "2100-01-01T10:00:00Z")
+    printed = " ".join(run(COMMAND, "quiz", "fieldwork", "copy").split())
+    assert "quota 1 close_time" in printed
+    assert "retention_days 0 (never erased)" in printed
     run(EXAMPLES / "take_quiz_http.py", server.url, "copy")
     assert "1 started, 1 finished.\nThe quiz takes no new attempts (quota)" in run(COMMAND, "quiz", "stats", "copy")
     _, *rows = run(COMMAND, "quiz", "export", "copy", "--layout", "long").splitlines()

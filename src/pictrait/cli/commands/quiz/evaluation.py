@@ -1,5 +1,6 @@
 """The Visual BFI paper's live evaluation."""
 
+import re
 from typing import Annotated
 
 import typer
@@ -35,7 +36,7 @@ def evaluate(
     name: Annotated[str, text("QUIZ", "Its name. By default QUIZ-evaluation-VERSION, or QUIZ-rehearsal-VERSION.")] = "",
     both_forms: Annotated[bool, typer.Option("--both-forms", help="Ask everyone forms A and B.")] = False,
     questionnaire: Annotated[list[str] | None, text("WHICH", f"{QUESTIONNAIRE_HELP} Give it twice for two.")] = None,
-    ranges: Annotated[list[str] | None, typer.Option("--range", metavar="TRAIT=LOW,HIGH", help=_RANGE_HELP)] = None,
+    ranges: Annotated[list[str] | None, typer.Option("--range", metavar="TRAIT=LOW:HIGH", help=_RANGE_HELP)] = None,
     consent: Consent = "",
     simulated: Rehearsal = False,
     as_json: Json = False,
@@ -96,9 +97,10 @@ def evaluations(quiz: QuizName, as_json: Json = False, server: Server = None) ->
 def _trait_range(option: str) -> pb.EvaluatedTrait:
     name, _, ends = option.rpartition("=")
     try:
-        lowest, highest = map(float, ends.split(","))
+        # A colon is what `study import` takes. Scripts written for 0.1.0 have a comma.
+        lowest, highest = map(float, re.split("[:,]", ends))
     except ValueError:
-        raise InvalidInputError(f'--range "{option}" needs a trait and two numbers, as in openness=1,5.') from None
+        raise InvalidInputError(f'--range "{option}" needs a trait and two numbers, as in openness=1:5.') from None
     return pb.EvaluatedTrait(name=name.strip(), lowest=lowest, highest=highest)
 
 

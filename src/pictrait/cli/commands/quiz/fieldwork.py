@@ -26,6 +26,9 @@ ParticipantId = Annotated[str | None, text("ID", "Or its participant's id.")]
 # A calibration has a form for every few people.
 _FORMS_SHOWN = 2
 
+# A printed quota or retention of 0 would seem to admit nobody, or to erase at once.
+_MEANING_OF_ZERO = {"quota": "no limit", "unfinished_days": "never erased", "retention_days": "never erased"}
+
 _TIME_FORMATS = ["%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M%z"]
 _TIME_HELP = "When to close, as in 2030-05-31 or 2030-05-31T18:00. It is local time unless it ends as in +0200."
 
@@ -93,8 +96,14 @@ def fieldwork(
         if mask:
             field.UpdateFieldwork(fieldwork_pb2.UpdateFieldworkRequest(quiz=quiz, fieldwork=changes, update_mask=mask))
         settings = as_dict(field.GetFieldwork(fieldwork_pb2.GetFieldworkRequest(quiz=quiz)))
-    rows = [(name, " ".join(value) if isinstance(value, list) else value) for name, value in settings.items()]
+    rows = [(name, _setting_in_words(name, value)) for name, value in settings.items()]
     print_json(settings) if as_json else show_table(("setting", "value"), rows)
+
+
+def _setting_in_words(name: str, value: Any) -> str:
+    if name in _MEANING_OF_ZERO and value == 0:
+        return f"0 ({_MEANING_OF_ZERO[name]})"
+    return " ".join(value) if isinstance(value, list) else str(value)
 
 
 @app.command()
