@@ -16,8 +16,8 @@ from pictrait.scoring.keyed import AUTHORED
 from pictrait.tables.table import listed
 from pictrait.trainer.authoring.key_table import MAX_BYTES, KeyTable, read_key
 from pictrait.trainer.builds.earlier_version import newest_content
+from pictrait.trainer.collecting.blueprint import Blueprint, draw_up
 from pictrait.trainer.collecting.job import calibration_form, record_calibration
-from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.studies.pictures.add_job import notes_on_renaming, unpack_photos
 from pictrait.trainer.studies.pictures.analysis import analyze

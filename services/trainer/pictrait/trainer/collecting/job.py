@@ -12,7 +12,7 @@ from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
 from pictrait.scoring.keyed import AUTHORED
 from pictrait.trainer.collecting.algorithms.coverage import PlannedQuestion
-from pictrait.trainer.collecting.plan import Blueprint, draw_up
+from pictrait.trainer.collecting.blueprint import Blueprint, draw_up
 from pictrait.trainer.collecting.questionnaire_questions import to_messages
 from pictrait.trainer.collecting.shown_scales import shown_scales
 from pictrait.trainer.collecting.store import CalibrationStore, StoredCalibration

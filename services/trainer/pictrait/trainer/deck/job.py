@@ -10,9 +10,9 @@ from pictrait.runtime.files.transfer import upload
 from pictrait.runtime.jobs.running import RunningJob
 from pictrait.runtime.progress import part_of
 from pictrait.trainer.builds.earlier_version import newest_content
+from pictrait.trainer.collecting.blueprint import Blueprint, draw_up
 from pictrait.trainer.collecting.deck_scores import DECK
 from pictrait.trainer.collecting.job import picture_question, record_calibration
-from pictrait.trainer.collecting.plan import Blueprint, draw_up
 from pictrait.trainer.deck.content import deck_content
 from pictrait.trainer.studies.pictures.options import Sizes, send_pictures
 from pictrait.trainer.studies.workbench import Workbench

@@ -9,7 +9,7 @@ from scipy import stats
 
 
 @dataclass(frozen=True)
-class Correlation:
+class IntraclassCorrelation:
     """ICC(1,1), with its 95% interval."""
 
     value: float
@@ -17,7 +17,7 @@ class Correlation:
     high: float
 
 
-def intraclass_correlation(faces: NDArray[np.int64], ratings: NDArray[np.float64]) -> Correlation | None:
+def intraclass_correlation(faces: NDArray[np.int64], ratings: NDArray[np.float64]) -> IntraclassCorrelation | None:
     """The share of a rating's variance that is due to the face. None if there are too few ratings to tell.
 
     faces, ratings: (n_ratings,). With N ratings of n faces, of which face i has k_i:
@@ -34,7 +34,7 @@ def intraclass_correlation(faces: NDArray[np.int64], ratings: NDArray[np.float64
     within = np.sum((ratings - means[face_of]) ** 2) / within_df
     k0 = (len(ratings) - counts @ counts / len(ratings)) / between_df
     scaled = between / np.array([1, *stats.f.ppf([0.975, 0.025], between_df, within_df)])
-    return Correlation(*((scaled - within) / (scaled + (k0 - 1) * within)).tolist())
+    return IntraclassCorrelation(*((scaled - within) / (scaled + (k0 - 1) * within)).tolist())
 
 
 def reliability_of_mean(icc: float, ratings_per_face: float) -> float:
