@@ -44,7 +44,8 @@ class ItemBank:
     @cached_property
     def positions(self) -> Floats:
         """Each option's place in its question, from 0."""
-        return np.arange(len(self.offsets), dtype=np.float64) - np.array(self.option_starts)[self.question_of]
+        starts: Floats = np.array(self.option_starts, np.float64)[self.question_of]
+        return np.arange(len(self.offsets)) - starts
 
     @cached_property
     def question_loadings(self) -> Floats:

@@ -58,7 +58,7 @@ class ResultsServicer(ResultsServiceServicer):
         version = self._versions.by_id(attempt.version_id)
         return pb.AttemptResult(
             attempt=attempt.id,
-            participant_id=attempt.participant_id,
+            participant_id=attempt.participant_id or "",
             take_number=attempt.take_number if attempt.participant_id else 0,
             version=version.number,
             finish_time=timestamp(attempt.finish_time),

@@ -20,5 +20,5 @@ def rating_cuts(ratings: NDArray[np.floating], n_answers: int | None = None) -> 
         n_steps = round(steps[-1]) + 1
         is_short_scale = n_steps <= MAX_ANSWERS and np.allclose(steps, steps.round(), atol=0.1)
         n_answers = n_steps if is_short_scale else DEFAULT_ANSWERS
-    centers = np.linspace(values[0], values[-1], n_answers)
+    centers: Floats = np.linspace(values[0], values[-1], n_answers)
     return (centers[:-1] + centers[1:]) / 2

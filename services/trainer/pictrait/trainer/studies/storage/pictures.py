@@ -80,7 +80,7 @@ class PictureStore:
                     f"The study has no concept {quoted(concept)}. Give an id from its list of concepts."
                 )
             rows, token = read_page(connection, query, images.c.position, request)
-            total = connection.scalar(sa.select(sa.func.count()).select_from(query.subquery()))
+            total = connection.execute(sa.select(sa.func.count()).select_from(query.subquery())).scalar_one()
         return pb.ListPicturesResponse(pictures=map(_to_picture, rows), next_page_token=token, total_size=total)
 
     def concepts(
