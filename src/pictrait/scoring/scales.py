@@ -30,6 +30,21 @@ class ScaleKey:
         return np.asarray(self.keyed(responses).mean(axis=1))
 
 
+def cronbach_alpha(values: NDArray[np.float64]) -> float | None:
+    """alpha = k / (k - 1) * (1 - sum of the items' variances / variance of their sum).
+
+    values: (n_people, k items). None if there is one item, or the sum never varies.
+    """
+    n, k = values.shape
+    if n < 2 or k < 2:
+        return None
+    item_variances = values.var(axis=0).sum()
+    total_variance = values.sum(axis=1).var()
+    if total_variance <= 1e-12 * item_variances:
+        return None
+    return float(k / (k - 1) * (1 - item_variances / total_variance))
+
+
 def check_norms(scale: str, mean: float, sd: float, reliability: float) -> None:
     if not (math.isfinite(mean) and 0 < sd < math.inf and 0 < reliability < 1):
         raise InvalidInputError(

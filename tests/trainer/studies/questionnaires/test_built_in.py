@@ -4,8 +4,8 @@ import gzip
 import numpy as np
 import pytest
 
+from pictrait.scoring.scales import cronbach_alpha
 from pictrait.trainer.studies.questionnaires.built_in import BUILT_IN, NORMS
-from pictrait.trainer.studies.questionnaires.instrument import cronbach_alpha
 
 # Each scale's item numbers as the instruments' authors list them; negative if reversed. Order: E, A, C, N, O.
 PUBLISHED_KEYS = {

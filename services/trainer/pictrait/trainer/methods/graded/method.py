@@ -47,10 +47,7 @@ class GradedMethod:
         is_everyone = np.array_equal(people, self._people)
         model = self._everyone if is_everyone else self._fit(people)
         progress(0.5, "Choosing questions")
-        # An earlier build chose the learned pins by the traits of the very people whom a fold holds out.
-        pins = [
-            pin[0] for place, pin in enumerate(settings.pinned) if is_everyone or place not in settings.learned_pins
-        ]
+        pins = [pin[0] for pin in settings.fair_pins(settings.pinned, is_everyone)]
         bank_size = min(BANK_SIZE * length, MAX_QUESTIONS) if settings.adaptive else length
         forms = []
         for pictures in self._chooser(model, people).choose([bank_size] * n_forms, pins):

@@ -102,6 +102,13 @@ class BuildSettings:
         """Of those asked for, as many as the pool has pictures for."""
         return min(self.questions_for(study), max(len(study.pool) // self.pictures_per_question, len(self.pinned)))
 
+    def fair_pins(self, pins: Sequence[Sequence[int]], is_everyone: bool) -> list[Sequence[int]]:
+        """A fold does without the learned pins, which were chosen by the traits of the very people whom it holds out.
+
+        pins: `pinned`, and perhaps more after them. is_everyone: the design is on all people, and not on a fold.
+        """
+        return [pin for place, pin in enumerate(pins) if is_everyone or place not in self.learned_pins]
+
     def _check_pinned(self) -> None:
         if len(self.pinned) > (most := self.questions or MAX_QUESTIONS):
             raise InvalidInputError(f"{len(self.pinned)} questions are pinned, but the quiz has {most}. Pin fewer.")

@@ -39,10 +39,7 @@ class TasteMethod:
         progress(0.5, "Choosing questions")
         length = min(BANK_SIZE * catalog.questions, MAX_QUESTIONS) if settings.adaptive else catalog.questions
         chooser = self._chooser(model)
-        # An earlier build chose the learned pins by the traits of the very people whom a fold holds out.
-        pins = [
-            pin for place, pin in enumerate(self._pins(chooser)) if is_everyone or place not in settings.learned_pins
-        ]
+        pins = settings.fair_pins(self._pins(chooser), is_everyone)
         forms, told = chooser.choose(catalog.supported(people), [length] * n_forms, pins)
         # Answers could reveal all of a taste, but not all of a trait. Then precision is a share of what the form tells.
         knowable = told[0] / (model.weights**2).sum() if model.has_direct_effects else 1.0

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pictrait.scoring.scales import ScaleKey
+from pictrait.scoring.scales import ScaleKey, cronbach_alpha
 
 LOWEST = 1
 
@@ -51,11 +51,3 @@ class Instrument:
         columns = [index for index, item in enumerate(self.items) if item.scale == scale]
         key = ScaleKey([self.items[index].reversed for index in columns], LOWEST, [self.highest] * len(columns))
         return key, columns
-
-
-def cronbach_alpha(keyed: NDArray[np.float64]) -> float | None:
-    """keyed: (n_people, n_items). None where it is not defined."""
-    people, items = keyed.shape
-    if people < 2 or items < 2 or not (total := keyed.sum(axis=1).var()):
-        return None
-    return float(items / (items - 1) * (1 - keyed.var(axis=0).sum() / total))

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import fdtri
 
+from pictrait.scoring import scales
 from pictrait.scoring.adaptive import AdaptiveOrder
 from pictrait.scoring.forms import Responses
 from pictrait.scoring.items import Floats
@@ -41,18 +42,16 @@ def model_attempts(
 
 
 def cronbach_alpha(values: Floats) -> Correlation | None:
-    """alpha = k / (k - 1) * (1 - sum of the questions' variances / variance of their sum).
+    """With Feldt's interval, which takes (1 - true alpha) / (1 - alpha) to follow F(n - 1, (n - 1)(k - 1)).
 
-    Feldt's interval takes (1 - true alpha) / (1 - alpha) to follow F(n - 1, (n - 1)(k - 1)).
-    values: (n_people, k questions). None if there is one question, or the sum never varies.
+    values: (n_people, k questions). None where alpha is not defined.
     """
-    n, k = values.shape
-    total_variance = values.sum(axis=1).var()
-    if k < 2 or total_variance <= 1e-12 * values.var(axis=0).sum():
+    alpha = scales.cronbach_alpha(values)
+    if alpha is None:
         return None
-    alpha = k / (k - 1) * (1 - values.var(axis=0).sum() / total_variance)
+    n, k = values.shape
     low, high = 1 - (1 - alpha) * fdtri(n - 1, (n - 1) * (k - 1), [(1 + CONFIDENCE) / 2, (1 - CONFIDENCE) / 2])
-    return Correlation(float(alpha), float(low), float(high))
+    return Correlation(alpha, float(low), float(high))
 
 
 def absolute_agreement(first: Floats, second: Floats) -> float:
