@@ -104,7 +104,7 @@ async def build_and_read_report(page):
     await sees(page, "What happens")
     await page.get_by_label("Questions", exact=True).fill(str(QUESTIONS))
     await press(page, "Build the quiz")
-    await sees(page, "This quiz predicts extraversion in simulated people", JOB_MILLISECONDS)
+    await sees(page, "In simulated people, this quiz predicts extraversion", JOB_MILLISECONDS)
     await expect(figure(page, "Evidence")).to_have_text("Simulated")
     await page.locator("iframe").scroll_into_view_if_needed()
     await expect(page.frame_locator("iframe").locator("body")).to_contain_text("extraversion", ignore_case=True)

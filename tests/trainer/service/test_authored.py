@@ -131,6 +131,11 @@ def test_people_who_end_with_a_questionnaire_test_the_key_and_its_wrong_pictures
     assert not finish(http, http.post("/studies/tested:buildQuiz", json={})).get("error")
     notes = http.get("/quizzes/tested/versions/2").json()["content"]["report"]["notes"]
     assert {note.split()[0] for note in notes if "runs against its key" in note} == {"photo2.jpg", "photo3.jpg"}
+    report = http.get("/quizzes/tested/report.json").json()
+    assert "answered these very questions" in report["verdict"][-1]
+    assert "These people answered the quiz's own questions, and" in report["methods_paragraph"]
+    assert "There is no form B: every picture has a fixed place in form A." in notes
+    assert all(" picture points to higher " in item["words"] for item in report["questions"]["items"][:2])
     shorter = {"quiz": "untaught", "questions": 2, "ignore_key": True}
     assert not finish(http, http.post("/studies/tested:buildQuiz", json=shorter)).get("error")
     content = http.get("/quizzes/untaught/versions/1").json()["content"]
@@ -171,6 +176,7 @@ def test_answers_from_elsewhere_build_the_keys_questions_in_its_words(http, ques
     assert words(2) == words(1)
     report = http.get(f"/quizzes/{quiz}/report.json").json()
     assert report["forms"][0]["traits"][0]["r"] > 0.7
+    assert "derived from their ratings" in report["methods_paragraph"]
     assert "No picture clearly runs against its key." in report["notes"]
 
     (again,) = uploaded(http, {"again.csv": ratings.replace("person1,", "stranger,").encode()})

@@ -164,6 +164,44 @@ def test_an_evaluation_has_its_own_report_and_is_observed_only_if_everyone_could
     assert "study is not here" in analyzed()[1]
 
 
+def test_the_people_on_whom_a_version_was_recalibrated_are_not_new_to_it_or_to_later_versions(http, server):
+    content = sample_content(server.connect("quiz"), formats=("pick-one",))
+    content.report.study = ""
+    publish(server.connect("quiz"), "refit", content)
+    http.patch("/quizzes/refit/fieldwork", json={"fieldwork": {"participant_ids": "optional"}})
+
+    def evaluated(version, people):
+        # These people's answers hardly vary, so the versions that were fitted to them need narrow scales.
+        narrow = {"ranges": [{"name": trait.name, "lowest": 2, "highest": 4} for trait in content.traits]}
+        job = evaluate(
+            http, "refit", version=version, questionnaires=[{"name": "tipi"}], **(narrow if version > 1 else {})
+        )
+        assert not job["error"]
+        name = job["result"]["quiz"]
+        for number, person in enumerate(people):
+            take(http, name, person, first=number)
+        return name
+
+    def analyze(name, **fields):
+        return finish(http, http.post(f"/evaluations/{name}:analyze", json={"keep_careless": True, **fields}))["error"]
+
+    def found(name):
+        assert not analyze(name)
+        result = http.get(f"/evaluations/{name}").json()["result"]
+        return result["evidence"], result["everyone"]["people"]
+
+    first = evaluated(1, [f"early{number}" for number in range(30)])
+    assert not analyze(first, recalibrate=True)
+    second = evaluated(2, ["EARLY0", *(f"late{number}" for number in range(30))])
+    assert found(second) == ("observed", 30)
+    # Version 3 keeps the lines of version 2, and nothing in it was fitted to the second evaluation's people.
+    assert "are not new, and were left out: 1." in analyze(evaluated(3, ["early1", "late1"]))
+    take(http, first)
+    assert found(second) == ("unverified", 30)
+    http.delete(f"/quizzes/{first}").raise_for_status()
+    assert found(second) == ("unverified", 31)
+
+
 def test_an_evaluation_needs_a_range_only_for_the_traits_that_were_imported(http, server, study):
     calibrate(http, study)
     tables = {"people.csv": b"person,E\nx,1\ny,2\n", "favorites.csv": b"person,image\nx,a\ny,b\n"}

@@ -48,6 +48,23 @@ def test_a_trait_that_is_not_shown_joins_no_group():
     assert groups([True, False, False, True, True, True]) == []
 
 
+@pytest.mark.parametrize(
+    ("accuracies", "headline", "is_warned"),
+    [
+        ([0.9, 0.8, 0.75], "all 3 of its traits well", False),
+        ([0.3, 0.8, 0.5, 0.9], "all 4 of its traits: 2 well, 1 moderately and 1 weakly", True),
+        ([0.5, 0.6, 0], "2 of its 3 traits moderately", True),
+        ([0.2, 0.3], "both of its traits weakly", True),
+        ([0.8, 0], "trait0 well", False),
+    ],
+)
+def test_the_headline_says_how_well_each_trait_is_predicted(accuracies, headline, is_warned):
+    traits = [{"trait": f"trait{place}", "r": r, "validated": r > 0} for place, r in enumerate(accuracies)]
+    lines = verdict(Report(forms=[{"traits": traits}]))
+    assert lines[0] == f"This quiz predicts {headline}."
+    assert any("to judge any one person by" in line for line in lines) == is_warned
+
+
 def test_the_verdict_counts_distinct_scores_and_names_a_score_that_follows_another_trait():
     traits = [{"trait": name, "r": 0.5, "validated": True} for name in NAMES]
     matrix = asdict(discriminant_matrix(NAMES, [True] * 6, *planted()))

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from pictrait.api.quiz.v1.content_pb2 import Form, FormOption, QuizContent, Trait
+from pictrait.scoring.forms import Responses
 from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.building import BuildSettings, build_quiz
 from pictrait.trainer.builds.messages import findings
 from pictrait.trainer.simulation import simulate
+from pictrait.trainer.validation.algorithms.item_statistics import AnsweredForm
 from pictrait.trainer.validation.report.methods_paragraph import methods_paragraph
 from pictrait.trainer.validation.report.provenance import build_provenance
 from pictrait.trainer.validation.report.psychometrics import add_psychometrics
@@ -79,6 +81,18 @@ def test_parallel_forms_agree_among_new_people_as_the_report_says(question_forma
     for trait, found in enumerate(report.reliability):
         agreement = np.corrcoef(first[:, trait], second[:, trait])[0, 1]
         assert found.parallel_forms.r == pytest.approx(agreement, abs=0.12)
+
+
+def test_alpha_is_not_dragged_down_by_the_questions_of_other_traits():
+    rng = np.random.default_rng(0)
+    main_traits = np.arange(20) % 5
+    first = rng.normal(size=(2000, 5))[:, main_traits] * 2 + rng.logistic(size=(2000, 20)) > 0
+    chosen = np.stack([first, ~first], axis=2).reshape(2000, 40)
+    weights = [np.outer([1, -1], np.eye(5)[trait] + rng.normal(0, 0.05, 5)) for trait in main_traits]
+    form = AnsweredForm(Responses(np.ones_like(chosen), chosen), weights, main_traits, is_rated=False)
+    # Spearman and Brown, for the trait's own four questions.
+    mean_r = np.corrcoef(first[:, main_traits == 0].T)[np.triu_indices(4, 1)].mean()
+    assert form.alpha(0).r == pytest.approx(4 * mean_r / (1 + 3 * mean_r), abs=0.01)
 
 
 def test_answers_guessed_from_favorites_give_no_statistic_that_needs_real_ones():

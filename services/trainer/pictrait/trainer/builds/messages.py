@@ -67,6 +67,7 @@ def findings(quiz: BuiltQuiz) -> report_pb2.Report:
         ],
         notes=quiz.notes,
         answered_share=quiz.answered_share,
+        answered_as_asked=quiz.answered_as_asked,
         details=[report_pb2.TraitReport(**asdict(detail)) for detail in quiz.details],
         covariates=quiz.covariates,
         tap_rates=report_pb2.Range(low=quiz.tap_rates[0], high=quiz.tap_rates[1]) if quiz.tap_rates else None,

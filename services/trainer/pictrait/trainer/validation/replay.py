@@ -23,7 +23,7 @@ from pictrait.trainer.studies.tables import Preferences
 from pictrait.trainer.studies.workbench import Workbench
 from pictrait.trainer.validation.algorithms.overlap import RatingTable, copied_people
 from pictrait.trainer.validation.algorithms.stand_ins import Ratings
-from pictrait.trainer.validation.study_people import StudyPeople, study_people
+from pictrait.trainer.validation.study_people import StudyPeople, people_behind
 
 # On a slider, a new rating may lie a little past the study's most extreme one.
 _SLACK = 0.05
@@ -35,8 +35,9 @@ _NOTHING_TO_SCORE = "This version only collects answers, so there is nothing to 
 
 def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQuizResponse:
     with bench.connect("quiz") as quiz_service:
-        content = get_version(quiz_service, request.quiz, request.version).content
-        known = study_people(bench, quiz_service, content.report.study)
+        version = get_version(quiz_service, request.quiz, request.version)
+        known = people_behind(bench, quiz_service, version)
+    content = version.content
     form = _scored_form(content, request.form)
     names = list(dict.fromkeys(name for question in form.questions for name in pictures_named(question)))
     questions = [[names.index(name) for name in pictures_named(question)] for question in form.questions]
@@ -92,7 +93,7 @@ def replay_quiz(bench: Workbench, request: pb.ReplayQuizRequest) -> pb.ReplayQui
 def _in_study(bench: Workbench, study: str, known: StudyPeople, rated: Preferences, names: list[str]) -> list[bool]:
     """For each person, whether the study has their id or their ratings. names: what `rated.image` counts."""
     found = np.array([person in known for person in rated.people_ids])
-    stored = bench.studies.load(study) if known.ids else None
+    stored = bench.studies.load(study) if known.ids and study and not known.is_lost else None
     if stored and stored.preferences.rating is not None and rated.rating is not None:
         own = stored.preferences
         position_of = {name: position for position, name in enumerate(names)}

@@ -53,6 +53,8 @@ class Report(_message.Message):
     PROVENANCE_FIELD_NUMBER: _builtins.int
     RETEST_FIELD_NUMBER: _builtins.int
     METHODS_PARAGRAPH_FIELD_NUMBER: _builtins.int
+    ANSWERED_AS_ASKED_FIELD_NUMBER: _builtins.int
+    RECALIBRATED_ON_FIELD_NUMBER: _builtins.int
     evidence: _builtins.str
     """What stood for the held-out people's answers: "observed", "replayed", "inferred" or "simulated". "unverified" is
     "observed" in people who could not be checked for being new.
@@ -84,6 +86,8 @@ class Report(_message.Message):
     sample: _builtins.str
     """Who the people behind the scores were, in words for respondents. It replaces the usual words on the evidence."""
     methods_paragraph: _builtins.str
+    answered_as_asked: _builtins.bool
+    """Whether a build's people were asked the first form's own questions, so that no answer had to be worked out."""
     @_builtins.property
     def forms(self) -> _containers.RepeatedCompositeFieldContainer[Global___FormReport]: ...
     @_builtins.property
@@ -124,6 +128,10 @@ class Report(_message.Message):
     def retest(self) -> Global___Retest:
         """These two follow the version's attempts, so only the report files of ReportsService have them."""
 
+    @_builtins.property
+    def recalibrated_on(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The evaluations on whose people this version, or one that it comes from, was recalibrated."""
+
     def __init__(
         self,
         *,
@@ -156,10 +164,12 @@ class Report(_message.Message):
         provenance: Global___Provenance | None = ...,
         retest: Global___Retest | None = ...,
         methods_paragraph: _builtins.str = ...,
+        answered_as_asked: _builtins.bool = ...,
+        recalibrated_on: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["discriminant", b"discriminant", "provenance", b"provenance", "questions", b"questions", "retest", b"retest", "tap_rates", b"tap_rates"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "discriminant", b"discriminant", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "methods_paragraph", b"methods_paragraph", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "provenance", b"provenance", "questions", b"questions", "reliability", b"reliability", "retest", b"retest", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["adaptive", b"adaptive", "analysis_count", b"analysis_count", "answered_as_asked", b"answered_as_asked", "answered_share", b"answered_share", "build_count", b"build_count", "candidate_concepts", b"candidate_concepts", "covariates", b"covariates", "details", b"details", "discriminant", b"discriminant", "evidence", b"evidence", "folds", b"folds", "format", b"format", "forms", b"forms", "images", b"images", "length", b"length", "method", b"method", "methods_paragraph", b"methods_paragraph", "model_version", b"model_version", "notes", b"notes", "people", b"people", "preferences", b"preferences", "provenance", b"provenance", "questions", b"questions", "recalibrated_on", b"recalibrated_on", "reliability", b"reliability", "retest", b"retest", "sample", b"sample", "study", b"study", "tap_rates", b"tap_rates", "verdict", b"verdict", "vgbdt_length", b"vgbdt_length"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

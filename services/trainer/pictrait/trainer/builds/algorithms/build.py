@@ -1,5 +1,6 @@
 """From a study to a quiz, with an honest account of how well it works."""
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from pictrait.runtime.progress import Progress, no_progress, part_of
@@ -45,6 +46,7 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
             folds=FOLDS,
             candidate_concepts=draft.candidates,
             answered_share=exam.answered_share,
+            answered_as_asked=_answered_as_asked(study, forms[0]),
             details=[
                 trait_report(study, trait, exam.held_out, result, vgbdt[trait] if vgbdt else None)
                 for trait, result in enumerate(exam.results[0])
@@ -57,6 +59,15 @@ def build_quiz(study: Study, settings: BuildSettings, progress: Progress = no_pr
                 study.trait_names, forms[0].scorer.validated, exam.held_out.forms[0][tested], study.traits[tested]
             ),
         )
+
+
+def _answered_as_asked(study: Study, form: BuiltForm) -> bool:
+    """Whether all that is known of the form's pictures comes from answers to the form's own questions."""
+    sizes = np.diff(form.scorer.model.option_starts).tolist()
+    own = {(form.format, frozenset(one.pictures), size) for one, size in zip(form.questions, sizes, strict=True)}
+    pictures = {picture for question in form.questions for picture in question.pictures}
+    asked = {(name, frozenset(shown), len(shown)) for name, shown in study.choices.asked if pictures & set(shown)}
+    return asked == own and not len(study.image)
 
 
 def _deliver(

@@ -62,6 +62,7 @@ class BuiltQuiz:
     folds: int
     candidate_concepts: int
     answered_share: float
+    answered_as_asked: bool
     details: list[TraitReport]
     covariates: list[str]
     tap_rates: tuple[float, float] | None

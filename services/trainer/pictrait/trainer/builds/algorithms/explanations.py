@@ -78,6 +78,9 @@ class _Wording:
         same_way = ""
         if weights.min() > 0 or weights.max() < 0:
             same_way = f"Every picture here {'raises' if weights.min() > 0 else 'lowers'} {trait}. "
+        if len(pictures) == 2:
+            # Every quality in which two pictures differ correlates perfectly with their weights.
+            return f"{same_way}The {'first' if weights[0] > weights[1] else 'second'} picture points to higher {trait}."
         features = self._features[pictures] - self._features[pictures].mean(axis=0)
         sizes = np.linalg.norm(features, axis=0) * np.linalg.norm(weights - weights.mean())
         r = weights @ features / np.where(sizes > 0, sizes, np.inf) * (np.ptp(features, axis=0) > self._visible)

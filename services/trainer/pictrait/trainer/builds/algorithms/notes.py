@@ -20,7 +20,10 @@ def build_notes(study: Study, settings: BuildSettings, forms: list[BuiltForm], e
     if settings.method == VGBDT and unasked:
         notes.append(f"No question measures {', '.join(unasked)}.")
     if len(forms) == 1 and not settings.adaptive:
-        notes.append("There is no form B: the pool has too few related pictures, or too few telling ones, for two.")
+        why = "the pool has too few related pictures, or too few telling ones, for two"
+        if {picture for pin in settings.pinned for picture in pin} == set(range(len(study.pool))):
+            why = "every picture has a fixed place in form A"
+        notes.append(f"There is no form B: {why}.")
     if settings.adaptive:
         notes.append(_stopping(form.length, settings.precision, exam))
     if not people.all():

@@ -20,6 +20,8 @@ from pictrait.trainer.validation.algorithms.reliability import cronbach_alpha
 from pictrait.trainer.validation.algorithms.statistics import SIGNIFICANCE, Correlation, correlation, holm
 
 _FEWEST_FOR_ALPHA = 30
+# Alpha takes its questions to count about equally, so those with next to no weight would drag it far down.
+_LEAST_VARIANCE_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -46,19 +48,23 @@ class AnsweredForm:
         starts = np.cumsum([0, *map(len, weights)])
         self._questions = [slice(start, end) for start, end in pairwise(starts)]
         self._responses, self._main_traits = responses, main_traits
+        self._is_rated = is_rated
         self._keys = list(map(_rating_key, weights, main_traits)) if is_rated else weights
         self._shares = responses.chosen.sum(axis=0) / np.maximum(responses.seen.sum(axis=0), 1)
         self._answered = np.logical_or.reduceat(responses.seen, starts[:-1], axis=1)
 
     def alpha(self, trait: int) -> Correlation | None:
         """Of the questions that count for the trait, among the people who saw all of their options."""
-        counted = [place for place, key in enumerate(self._keys) if key[:, trait].any()]
+        values = self._values(trait)
+        variances = values.var(axis=0)
+        least = 0 if self._is_rated else _LEAST_VARIANCE_SHARE * variances.max()
+        counted = [place for place, key in enumerate(self._keys) if key[:, trait].any() and variances[place] >= least]
         complete = np.ones(len(self._answered), bool)
         for place in counted:
             complete &= self._responses.seen[:, self._questions[place]].all(axis=1)
         if np.count_nonzero(complete) < _FEWEST_FOR_ALPHA:
             return None
-        return cronbach_alpha(self._values(trait)[complete][:, counted])
+        return cronbach_alpha(values[complete][:, counted])
 
     def statistics(
         self, truth: Floats, covariates: Mapping[str, Covariate], names: Sequence[str]

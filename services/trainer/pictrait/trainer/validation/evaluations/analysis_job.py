@@ -34,7 +34,7 @@ from pictrait.trainer.validation.evaluations.store import EvaluationStore
 from pictrait.trainer.validation.evaluations.tested import evaluation_provenance, people_of_evaluation
 from pictrait.trainer.validation.held_out_rows import save_held_out
 from pictrait.trainer.validation.report.psychometrics import add_psychometrics
-from pictrait.trainer.validation.study_people import StudyPeople, study_people
+from pictrait.trainer.validation.study_people import StudyPeople, people_behind, recalibrated_on
 
 
 def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, job: RunningJob) -> dict[str, str]:
@@ -45,8 +45,7 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
         if asked is None or source is None:
             gone = evaluation.quiz if asked else evaluation.name
             raise PreconditionError(f"The quiz {gone} has been deleted, so this evaluation cannot be analyzed.")
-        study = source.content.report.study
-        known = study_people(bench, quiz_service, study)
+        known = people_behind(bench, quiz_service, source)
         returning = EvaluationStore(bench.database).returning_attempts()
 
         def is_known(attempt: AttemptRecord) -> bool:
@@ -59,7 +58,8 @@ def analyze_evaluation(bench: Workbench, request: pb.AnalyzeEvaluationRequest, j
         result = pb.EvaluationResult(evidence="simulated" if simulated else "observed")
         everyone, kept = _select(answers, simulated, request.keep_careless, result)
         # A ready-made deck has no study: its people were found elsewhere.
-        if study and not simulated and (doubts := _doubts(known, compress(answers.ids, everyone))):
+        is_fitted_here = source.content.report.study or recalibrated_on(source.content.report)
+        if is_fitted_here and not simulated and (doubts := _doubts(known, compress(answers.ids, everyone))):
             result.evidence = "unverified"
             result.notes.extend(doubts)
 
@@ -115,7 +115,9 @@ def _select(
     if not everyone.all():
         result.notes.append(f"{np.count_nonzero(~everyone):,} simulated people were left out, as there are real ones.")
     if known := np.count_nonzero(everyone & answers.known):
-        result.notes.append(f"People whose participant id is in the study are not new, and were left out: {known:,}.")
+        result.notes.append(
+            f"People on whom the quiz was built or recalibrated are not new, and were left out: {known:,}."
+        )
     everyone &= ~answers.known
     if careless := int(np.count_nonzero(everyone & answers.careless)):
         result.notes.append(careless_note(careless, keep_careless))

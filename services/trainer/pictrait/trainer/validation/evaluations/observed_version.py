@@ -14,6 +14,7 @@ from pictrait.trainer.validation.algorithms.statistics import holm_corrected, me
 from pictrait.trainer.validation.algorithms.taps import tap_figures, usual_range
 from pictrait.trainer.validation.evaluations.refitted_scorer import recalibrate
 from pictrait.trainer.validation.report.verdict import verdict
+from pictrait.trainer.validation.study_people import recalibrated_on
 
 
 def observed_content(
@@ -30,10 +31,20 @@ def observed_content(
     content.report.CopyFrom(source.report)
     report = content.report
     # These describe the study's people, not the evaluation's.
-    for field in ("forms", "verdict", "details", "notes", "covariates", "tap_rates", "vgbdt_length"):
+    for field in (
+        "forms",
+        "verdict",
+        "details",
+        "notes",
+        "covariates",
+        "tap_rates",
+        "vgbdt_length",
+        "answered_as_asked",
+    ):
         report.ClearField(field)
     report.evidence, report.people, report.answered_share = result.evidence, len(truth), 1
     report.analysis_count = result.analysis_count
+    report.recalibrated_on[:] = recalibrated_on(source.report) + [evaluation.name] * result.recalibrated
     if result.recalibrated:
         # Respondents are now compared with the evaluation's people.
         report.ClearField("sample")

@@ -9,7 +9,7 @@ from pictrait.trainer.validation.report.phrases import listed, span
 from pictrait.trainer.validation.report.provenance import KEY_AS_PRIOR
 
 _TASKS = {
-    "pick-one": "chose one of several pictures",
+    "pick-one": "chose one of the pictures shown",
     "like-any": "tapped every picture that they liked",
     "rate": "rated one picture on ordered answers",
 }
@@ -55,7 +55,10 @@ def _validation(report: pb.Report) -> Iterable[str]:
         yield f"It was then taken by {people}, and its scores were rescaled by {report.folds}-fold cross-validation."
     else:
         yield f"It was then taken by {people}, whose scores were judged as served."
-    if report.evidence in _ANSWERS:
+    if report.evidence == "replayed" and report.answered_as_asked:
+        share = "" if report.answered_share == 1 else f" (on average, {report.answered_share:.1%} of them)"
+        yield f"These people answered the quiz's own questions{share}, and no separate sample was tested."
+    elif report.evidence in _ANSWERS:
         yield _ANSWERS[report.evidence].format(share=report.answered_share)
     if report.sample:
         yield from report.notes
@@ -89,7 +92,7 @@ def _reliability(report: pb.Report) -> Iterable[str]:
     if marginal := [one.marginal for one in rows if one.HasField("marginal")]:
         yield f"Marginal reliability under the scoring model was {span(marginal)}."
     if alphas := [one.alpha.r for one in rows if one.HasField("alpha")]:
-        yield f"Cronbach's alpha was {span(alphas)}."
+        yield f"Cronbach's alpha, over the questions that count for each trait, was {span(alphas)}."
     if parallel := [one.parallel_forms.r for one in rows if one.HasField("parallel_forms")]:
         yield f"The two parallel forms correlated {span(parallel)}."
     if retest.traits:

@@ -10,6 +10,7 @@ from pictrait.api.quiz.v1.content_pb2 import FormOption, QuizContent
 from pictrait.runtime.errors import PreconditionError
 from pictrait.trainer.study import plain
 from pictrait.trainer.validation.report import plots
+from pictrait.trainer.validation.report.phrases import listed
 from pictrait.trainer.validation.report.reviewer_tables import reviewer_tables
 from pictrait.trainer.validation.report.verdict import verdict
 
@@ -32,6 +33,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(number=_number, p_value=_p_value, plain=plain, percent="{:.0%}".format, count="{:,}".format)
+templates.filters.update(listed=listed)
 templates.globals.update(plots=plots)
 
 

@@ -1,9 +1,10 @@
 """How good a quiz is, in plain words, from the figures of its report."""
 
+from collections import Counter
 from itertools import combinations
 
 from pictrait.api.quiz.v1 import report_pb2 as pb
-from pictrait.scoring.findings import STRONG_R, group_biases, shown_traits
+from pictrait.scoring.findings import STRONG_R, group_biases, shown_traits, weak_traits
 from pictrait.trainer.study import plain
 from pictrait.trainer.validation.report.phrases import listed, span
 
@@ -16,40 +17,59 @@ _CAUTIONS = {
     "observed": "These figures come from people who took this very quiz.",
     "unverified": "People took this very quiz, but it may have been built on some of them, which would flatter it.",
 }
+_ANSWERED_AS_ASKED = "The study's people answered these very questions, but no new sample has tested the scores."
 
 
 def verdict(report: pb.Report) -> list[str]:
     """A headline, then a sentence for each finding about the first form."""
     traits = report.forms[0].traits
     passed = shown_traits(report)
-    where = " in simulated people" if report.evidence == "simulated" else ""
+    subject = "In simulated people, this quiz" if report.evidence == "simulated" else "This quiz"
     caution = [_CAUTIONS[report.evidence]] if report.evidence in _CAUTIONS else []
+    if report.evidence == "replayed" and report.answered_as_asked:
+        caution = [_ANSWERED_AS_ASKED]
     if not passed:
         return [
-            f"This quiz has not been shown to measure anything{where}.",
+            f"{subject} has not been shown to measure anything.",
             "For no trait did it beat guessing the mean by more than chance would, so respondents get no score.",
             *caution,
         ]
-    best = max(passed, key=lambda trait: trait.r)
-    strength = "weakly" if best.r < _MODERATE else "moderately" if best.r < STRONG_R else "well"
-    counted = plain(best.trait) if len(passed) == 1 else f"{len(passed)} of its {len(traits)} traits"
-    lines = [f"This quiz predicts {counted}{where}, {'at best ' * (len(passed) > 1)}{strength}."]
-    if repeats := sum(len(same.traits) - 1 for same in report.discriminant.same_scores):
-        distinct = "one score" if len(passed) - repeats == 1 else f"{len(passed) - repeats} distinct scores"
-        lines = [
-            f"This quiz has only {distinct} for {len(passed)} traits, and predicts them{where} at best {strength}."
-        ]
+    lines = [f"{subject} {_headline(report, passed)}."]
     lines.append(
         f"It beats guessing the mean for {listed([f'{plain(one.trait)} (r = {one.r:.2f})' for one in passed])}."
     )
     if failed := [plain(trait.trait) for trait in traits if not trait.validated]:
         lines.append(f"That has not been shown for {listed(failed)}, which respondents will not see.")
-    if best.r < STRONG_R:
+    weak = weak_traits(report)
+    if len(weak) == len(passed):
         gain = max(1 - trait.rmse / trait.baseline_rmse if trait.baseline_rmse else 0 for trait in passed)
         lines.append(f"Its error is at most {gain:.0%} below that of the guess: too little to judge any one person by.")
+    elif weak:
+        lines.append(f"For {listed([plain(one.trait) for one in weak])}, it is too weak to judge any one person by.")
     names = {trait.trait for trait in passed}
     lines += [*_same_scores(report.discriminant), *_other_traits_followed(report.discriminant, names)]
     return [*lines, *_what_pictures_add(report, names), *_group_bias(report), *caution]
+
+
+def _headline(report: pb.Report, passed: list[pb.TraitValidity]) -> str:
+    """What follows the words "This quiz"."""
+    strengths = Counter(_strength(r) for r in sorted((trait.r for trait in passed), reverse=True))
+    is_mixed = len(strengths) > 1
+    how = listed([f"{count} {strength}" if is_mixed else strength for strength, count in strengths.items()])
+    if repeats := sum(len(same.traits) - 1 for same in report.discriminant.same_scores):
+        distinct = "one score" if len(passed) - repeats == 1 else f"{len(passed) - repeats} distinct scores"
+        return f"has only {distinct} for {len(passed)} traits, and predicts {'' if is_mixed else 'them '}{how}"
+    if len(passed) == 1:
+        return f"predicts {plain(passed[0].trait)} {how}"
+    tested = len(report.forms[0].traits)
+    counted = f"{len(passed)} of its {tested} traits"
+    if len(passed) == tested:
+        counted = "both of its traits" if tested == 2 else f"all {tested} of its traits"
+    return f"predicts {counted}{':' * is_mixed} {how}"
+
+
+def _strength(r: float) -> str:
+    return "weakly" if r < _MODERATE else "moderately" if r < STRONG_R else "well"
 
 
 def _same_scores(matrix: pb.Discriminant) -> list[str]:
