@@ -108,6 +108,9 @@ async def build_and_read_report(page):
     await expect(figure(page, "Evidence")).to_have_text("Simulated")
     await page.locator("iframe").scroll_into_view_if_needed()
     await expect(page.frame_locator("iframe").locator("body")).to_contain_text("extraversion", ignore_case=True)
+    async with page.expect_download() as saving:
+        await follow(page, "Save each person")
+    assert b"extraversion_true" in (await (await saving.value).path()).read_bytes()
 
 
 async def take_embedded_quiz(page, site):

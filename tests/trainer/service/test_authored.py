@@ -146,6 +146,7 @@ def test_people_who_end_with_a_questionnaire_test_the_key_and_its_wrong_pictures
     outgoing = take(http, "tested", person(4))
     assert [question["prompt"] for question in outgoing["history"]][1:] == [PAIR, "What do you do next?"]
     assert (outgoing["result"]["evidence"], outgoing["result"]["leans"]) == ("replayed", {})
+    assert "other people who took this quiz" in outgoing["result"]["notice"]
     assert outgoing["result"]["traits"]["Extraversion"]["score"] > 4
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.e2e.command import Command
 from tests.trainer.service.calls import OTHERS, add, finish, uploaded
 
 NAMES = [f"photo{number}.jpg" for number in range(6)]
@@ -179,11 +180,14 @@ def test_an_evaluations_version_has_its_own_people_and_statistics(http, evaluati
     assert found["provenance"]["settings"]["evaluation"] == evaluation
 
 
-def test_a_row_goes_with_its_attempt_and_all_go_with_their_study(http, server, mixed):
+def test_a_row_goes_with_its_attempt_and_all_go_with_their_study(http, server, mixed, tmp_path):
     attempt, _ = mixed[2]["taker1"]
     http.post("/quizzes/mixed-calibration/attempts:erase", json={"attempt": attempt}).raise_for_status()
     for version in (1, 2):
         assert list(held_out(http, "mixed", version=version).person[70:]) == ["taker0", "taker2", "taker3"]
+    pictrait, out = Command(server.settings.home, **server.environment), tmp_path / "x.csv"
+    warned = pictrait("quiz", "export", "mixed", "--layout", "held-out", "--version", 1, "--out", out).stderr
+    assert "People erased since the report was made: 1." in warned
     for path in server.settings.home.rglob("*.*"):
         assert not path.is_file() or b"taker1" not in path.read_bytes(), path
 

@@ -198,7 +198,7 @@ def test_the_people_on_whom_a_version_was_recalibrated_are_not_new_to_it_or_to_l
     assert "are not new, and were left out: 1." in analyze(evaluated(3, ["early1", "late1"]))
     take(http, first)
     assert found(second) == ("unverified", 30)
-    http.delete(f"/quizzes/{first}").raise_for_status()
+    http.delete(f"/quizzes/{first}", params={"force": True}).raise_for_status()
     assert found(second) == ("unverified", 31)
 
 

@@ -89,7 +89,9 @@ def with_result(version: ServedVersion, form: ServedForm, unusual_tap_rate: bool
     elif not any(form.scorer.validated):
         about_scores = _NOT_VALIDATED
     else:
-        about_scores = version.content.report.sample or _BY_EVIDENCE.get(version.evidence, "")
+        report = version.content.report
+        took_it = version.evidence == "replayed" and report.answered_as_asked
+        about_scores = report.sample or (_TESTED_LIVE if took_it else _BY_EVIDENCE.get(version.evidence, ""))
         about_scores += _UNUSUAL_TAP_RATE * unusual_tap_rate
     return f"{before_starting(version)} {about_scores}".strip()
 

@@ -107,3 +107,12 @@ def test_the_ridge_finds_the_penalty_that_scikit_learn_does():
     target = 5 + inputs @ RNG.normal(size=40) * 0.15 + RNG.normal(size=300) / np.sqrt(weights)
     expected = BayesianRidge().fit(inputs, target, sample_weight=weights).predict(inputs)
     np.testing.assert_allclose(Ridge(inputs, weights).fit(target[:, None])[0][:, 0], expected, atol=0.05)
+
+
+def test_ratings_without_noise_leave_the_loadings_bounded():
+    ratings = np.outer(TASTES[:, 0], LOADINGS[:, 0])
+    person, image = np.indices(ratings.shape, np.int32).reshape(2, -1)
+    study = replace(EMPTY, person=person, image=image, rating=ratings.ravel().astype(np.float32))
+    loadings = fit_factors(PreferenceTables(study), BASIS, np.ones(400, bool), LIKE_ANY).loadings
+    assert np.abs(loadings).max() < 100
+    assert abs(np.corrcoef(loadings[:, 0], LOADINGS[:, 0])[0, 1]) > 0.99

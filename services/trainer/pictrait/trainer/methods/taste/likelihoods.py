@@ -25,6 +25,8 @@ from pictrait.trainer.methods.taste.blocks import Block, BlockMatrix, Singles, i
 # A normal curve of this SD is closest to the logistic, so ratings with this much noise are on the scale of likes.
 LOGISTIC_SD = 1.7
 _SHIFT_SD = 0.25
+# Ratings are taken to have at least this much noise, as a share of their SD. With none, their scale would explode.
+_LEAST_NOISE = 0.1
 
 
 class Judged:
@@ -47,6 +49,7 @@ class Judged:
         self._blocks = [_Judgments(rows, column_of, like_from) for rows in in_blocks(tables, self._shape[0])]
         # What takes a rating's distance from the least like to the scale of appeal.
         self.scale = LOGISTIC_SD / (float(tables[0].value.std(dtype=np.float64)) or 1) if self._rated else 1.0
+        self._largest_scale = self.scale / _LEAST_NOISE
         self._expand([np.zeros(block.rows, np.float32) for block in self._blocks])
 
     def update(self, tastes: Floats, loadings: Floats, degrees_of_freedom: float) -> None:
@@ -60,6 +63,7 @@ class Judged:
             squares = sum(np.sum(miss**2, dtype=np.float64) for miss in misses)
             noise = np.sqrt(squares / self._rated / max(1 - degrees_of_freedom / self._rows, 0.1))
             step = float(np.clip(LOGISTIC_SD / (noise or LOGISTIC_SD), 0.7, 1.4))
+            step = min(step, self._largest_scale / self.scale)
             self.scale *= step
             if self._rated == self._rows:
                 # The expansion of ratings depends on their scale alone.
