@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from pictrait.api.quiz.v1.content_pb2 import Form, FormOption, QuizContent, Trait
+from pictrait.api.quiz.v1.report_pb2 import Report
 from pictrait.scoring.forms import Responses
 from pictrait.scoring.stored import scorer_message
 from pictrait.trainer.building import BuildSettings, build_quiz
@@ -108,6 +109,12 @@ def test_the_paragraph_names_a_key_only_if_it_was_used(study, rated, key):
     report = deepcopy(rated[1])
     report.provenance.CopyFrom(build_provenance(replace(study, key=key), BuildSettings(), NAMES, NAMES))
     assert ("scoring key" in methods_paragraph(report)) == (key is not None)
+
+
+@pytest.mark.parametrize(("marginal", "is_doubted"), [(0.6, True), (0.7, False)])
+def test_the_paragraph_doubts_a_reliability_that_is_too_low_for_the_accuracy(marginal, is_doubted):
+    report = Report(forms=[{"traits": [{"trait": "t", "r": 0.8}]}], reliability=[{"trait": "t", "marginal": marginal}])
+    assert ("may understate it" in methods_paragraph(report)) == is_doubted
 
 
 def test_the_digest_follows_the_data_and_not_the_settings(study):

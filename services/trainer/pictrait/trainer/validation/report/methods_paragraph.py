@@ -7,6 +7,7 @@ from pictrait.trainer.study import plain
 from pictrait.trainer.validation.algorithms.statistics import SIGNIFICANCE
 from pictrait.trainer.validation.report.phrases import listed, span
 from pictrait.trainer.validation.report.provenance import KEY_AS_PRIOR
+from pictrait.trainer.validation.report.reviewer_tables import below_accuracy
 
 _TASKS = {
     "pick-one": "chose one of the pictures shown",
@@ -91,6 +92,11 @@ def _reliability(report: pb.Report) -> Iterable[str]:
     rows, retest = report.reliability, report.retest
     if marginal := [one.marginal for one in rows if one.HasField("marginal")]:
         yield f"Marginal reliability under the scoring model was {span(marginal)}."
+    if doubted := below_accuracy(report):
+        yield (
+            f"For {listed(list(map(plain, doubted)))} that is below the squared correlation with the criterion, so "
+            "the model may understate it, or the two measures may share errors."
+        )
     if alphas := [one.alpha.r for one in rows if one.HasField("alpha")]:
         yield f"Cronbach's alpha, over the questions that count for each trait, was {span(alphas)}."
     if parallel := [one.parallel_forms.r for one in rows if one.HasField("parallel_forms")]:

@@ -6,13 +6,18 @@ from pictrait.api.quiz.v1 import report_pb2 as pb
 def reviewer_tables(report: pb.Report) -> dict[str, object]:
     """By the names that the templates use."""
     analyzed = [question for question in report.questions.items if question.HasField("statistics")]
-    marginal = {row.trait: row.marginal for row in report.reliability if row.HasField("marginal")}
     return {
-        "below_accuracy": [one.trait for one in report.forms[0].traits if marginal.get(one.trait, 1) < one.r**2],
+        "below_accuracy": below_accuracy(report),
         "convergence": _convergence(report.discriminant),
         "analyzed": analyzed,
         "functioning": [(question, test) for question in analyzed for test in question.statistics.functioning],
     }
+
+
+def below_accuracy(report: pb.Report) -> list[str]:
+    """The traits whose marginal reliability is under r squared, which no true one is if errors are independent."""
+    marginal = {row.trait: row.marginal for row in report.reliability if row.HasField("marginal")}
+    return [one.trait for one in report.forms[0].traits if marginal.get(one.trait, 1) < one.r**2]
 
 
 def _convergence(matrix: pb.Discriminant) -> list[tuple[pb.DiscriminantRow, pb.Correlation, str, pb.Correlation]]:

@@ -12,8 +12,8 @@ export default async function quizPage(name, wanted) {
   const asked = new URLSearchParams(location.search).get("version");
   const quiz = await get(path`quizzes/${name}/versions`);
   const version = await get(path`quizzes/${name}/versions/${asked ?? quiz.live_version}`);
-  const { forms, report, rating_task, evaluated_quiz } = version.content;
-  const applies = { report: report?.forms.length > 0, key: report?.evidence === "authored", evaluation: !evaluated_quiz && forms.some(({ scorer }) => scorer), ratings: rating_task };
+  const { forms, report, rating_task, questionnaires, evaluated_quiz } = version.content;
+  const applies = { report: report?.forms.length > 0, key: report?.evidence === "authored", evaluation: !questionnaires.length && forms.some(({ scorer }) => scorer), ratings: rating_task };
   const pages = Object.keys(PAGES).filter((page) => applies[page] ?? true);
   const current = wanted ?? (applies.report ? "report" : applies.key ? "key" : rating_task ? "ratings" : "results");
   if (!pages.includes(current)) throw new ApiError(404, "This version has no such page.");
