@@ -112,3 +112,8 @@ def test_settings_exist(page, variables):
     # Tables of settings leave out the prefix.
     named += [code for code in page.inline_code() if re.fullmatch(r"MAX_[A-Z_]+|[A-Z_]+_(BYTES|SECONDS?)", code)]
     assert {name.removeprefix("PICTRAIT_").partition("__")[0] for name in named} <= variables
+
+
+def test_the_manual_stays_short_enough_to_read():
+    written = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
+    assert sum(len(path.read_text().split()) for path in written) <= 22_000, "leave something out, and do not pack"

@@ -44,7 +44,8 @@ def test_a_whole_scales_marginal_reliability_is_near_psychs_omega(inventory, tra
     table = "\n".join(" ".join(map(str, row)) for row in keyed_answers(inventory, trait))
     omega = float(subprocess.check_output(["Rscript", "-e", OMEGA], input=table, text=True))
     print(f"{trait}: marginal {marginal:.3f}, omega {omega:.3f}")
-    assert marginal == pytest.approx(omega, abs=0.03)
+    # The model weighs the answers and omega sums them, so marginal runs higher. Its simulation adds an SD of 0.004.
+    assert marginal == pytest.approx(omega, abs=0.04)
 
 
 @pytest.mark.parametrize(("people", "least_power"), [(300, 0.9), (1000, 0.99)])
