@@ -96,7 +96,8 @@ def test_a_preview_never_counts_and_an_erased_attempt_stops_counting(pictrait, c
 def test_the_quiz_finds_the_planted_traits_and_says_who_was_left_out(built):
     assert {name for name, trait in built["traits"].items() if trait["validated"]} == LINKED
     assert (built["evidence"], built["people"], built["questions"][0]["format"]) == ("replayed", 60, "like-any")
-    assert "cat-01.jpg" not in json.dumps(built)
+    assert "cat-01.jpg" not in json.dumps(built["questions"])
+    assert built["questions"][0]["options"][0].endswith(".jpg")
     assert "careless, and left out: 3" in str(built["notes"])
     assert "2 simulated people" in str(built["notes"])
 

@@ -75,6 +75,7 @@ def test_no_call_meets_a_server_error_or_breaks_the_schema(site, admin, schema, 
         if response.status_code == 200 and verb == "post" and "done" in (job := response.json()):
             job = admin.post(f"/v1/jobs/{job['id']}:cancel").json() if name in _LONG else ended(admin, job)
             assert job["error_status"] != "INTERNAL", case.body
+        return response
 
     @given(st.one_of(operation.as_strategy(mode) for mode in schemathesis.GenerationMode))
     @settings(max_examples=_GENERATED_CASES, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
@@ -82,8 +83,8 @@ def test_no_call_meets_a_server_error_or_breaks_the_schema(site, admin, schema, 
         send(grounded(case, fields))
 
     if verb != "delete":
-        send(valid_case(operation, fields))
-        assert statuses <= {200, 204}
+        response = send(valid_case(operation, fields))
+        assert response.status_code in {200, 204}, response.text
     for case in awkward_cases(operation, fields):
         send(case)
     send_generated()

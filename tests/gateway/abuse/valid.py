@@ -56,7 +56,7 @@ def valid_fields(stock):
         "ExcludePictures": {"study": "spare", "pictures": stock.pictures[-1:], "undo": True},
         "GetThumbnail": picture,
         "ListQuestions": {"study": "study"},
-        "ComposeQuestion": {"study": "spare", "pictures": stock.pictures[:2], "prompt": "Which is more like you?"},
+        "ComposeQuestion": {"study": "spare", "pictures": stock.pictures[4:6], "prompt": "Which is more like you?"},
         "DeleteQuestion": {"study": "study", "question": stock.spare_question["id"]},
         "BuildQuiz": {"study": "study", "quiz": "rebuilt", "questions": 2, "options": 3},
         "NewQuiz": {"quiz": "deck"},

@@ -74,7 +74,7 @@ def test_a_questions_statistics_are_those_of_its_ratings(study, rated):
 @pytest.mark.parametrize("question_format", ["like-any", "pick-one"])
 def test_parallel_forms_agree_among_new_people_as_the_report_says(question_format):
     # Two forms need pictures to spare.
-    pool = made_up_pool(4, each=80)
+    pool = made_up_pool(4, each=120)
     study = two_traits(with_ratings(simulate(pool, PEOPLE, 0.9)))
     quiz, report = reported(study, BuildSettings(8, format=question_format))
     fresh = simulate(pool, 3000, 0.9, seed=1)
