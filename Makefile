@@ -25,8 +25,9 @@ $(INSTALLED_TO_SERVE): pyproject.toml requirements.lock
 demo: $(INSTALLED_TO_SERVE)
 	.venv/bin/pictrait demo
 
+# Tests often wait for a server, so three processes keep two cores busy.
 test: $(INSTALLED)
-	.venv/bin/pytest --numprocesses 2 --dist loadfile \
+	.venv/bin/pytest --numprocesses 3 --dist loadfile \
 		--ignore tests/infra --ignore tests/deploy --ignore tests/install --ignore tests/slow
 
 # Needs PostgreSQL, SeaweedFS's `weed` and, in PICTRAIT_TEST_TRITON, what scripts/triton-venv.sh makes.
