@@ -27,6 +27,7 @@ _ZIP, _XLS, _GZIP = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b"
 _DELIMITERS = ",;\t|"
 _FIRST_NAME_CHARACTERS = 12
 _SNIFFED_CHARACTERS = 16_000
+_TELLING_LINES = 100_000
 # As write.table saves it by default.
 _R_HEADER = re.compile(r'"[^"\r\n]+"( "[^"\r\n]+")+[\r\n]')
 _FAULTS = (CalamineError, zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError, ValueError, ExpatError)
@@ -91,7 +92,9 @@ def _statistics_rows(data: bytes, name: str, max_bytes: int) -> Iterator[list[st
 
 def _text_sheet(data: bytes, name: str, columns: Sequence[str]) -> Sheet:
     size_limits.check_lines(data, name)
-    text, encoding = webencodings.decode(data, rs_chardet.detect_rs_enc_name(data), errors="strict")
+    # The detector reads 11 MB a second, and ASCII lines tell it nothing.
+    telling = b"".join(itertools.islice(itertools.filterfalse(bytes.isascii, io.BytesIO(data)), _TELLING_LINES))
+    text, encoding = webencodings.decode(data, rs_chardet.detect_rs_enc_name(telling or data), errors="strict")
     if "\0" in text[:_FIRST_NAME_CHARACTERS]:
         raise _unreadable(name)
     sample = text[:_SNIFFED_CHARACTERS].replace("\0", "")
