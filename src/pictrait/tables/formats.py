@@ -93,7 +93,8 @@ def _statistics_rows(data: bytes, name: str, max_bytes: int) -> Iterator[list[st
 def _text_sheet(data: bytes, name: str, columns: Sequence[str]) -> Sheet:
     size_limits.check_lines(data, name)
     # The detector reads 11 MB a second, and ASCII lines tell it nothing.
-    telling = b"".join(itertools.islice(itertools.filterfalse(bytes.isascii, io.BytesIO(data)), _TELLING_LINES))
+    not_ascii = (line for line in io.BytesIO(data) if not line.isascii())
+    telling = b"".join(itertools.islice(not_ascii, _TELLING_LINES))
     text, encoding = webencodings.decode(data, rs_chardet.detect_rs_enc_name(telling or data), errors="strict")
     if "\0" in text[:_FIRST_NAME_CHARACTERS]:
         raise _unreadable(name)
