@@ -47,7 +47,9 @@ class PostgresServer:
 
     def control(self, *arguments):
         command = [self._pg_ctl, "-s", "-w", "-D", self._folder / "data", *arguments]
-        subprocess.run(command, user=self._user, cwd=self._folder, check=True)
+        # The `user` argument would make Python fork, which is unsafe beside gRPC's threads.
+        as_user = [program("runuser", "/usr/sbin"), "-u", self._user, "--"] if self._user else []
+        subprocess.run([*as_user, *command], cwd=self._folder, check=True)
 
     def start(self):
         self.control("start", "-l", self._folder / "log", "-o", f"-h 127.0.0.1 -p {self.port} -k {self._folder}")
